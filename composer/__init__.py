@@ -1,0 +1,1 @@
+"""Russian verse on any topic, in a classic poet's voice."""

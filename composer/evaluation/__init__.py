@@ -1,0 +1,1 @@
+"""Measuring poems, speed and encoders."""

@@ -1,0 +1,1 @@
+"""Meter, rhyme and scansion."""

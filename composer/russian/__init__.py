@@ -1,0 +1,1 @@
+"""The language: letters, words, stress, sound and grammar."""

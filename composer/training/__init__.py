@@ -1,0 +1,1 @@
+"""Building the models from a corpus."""
