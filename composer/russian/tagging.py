@@ -1,0 +1,91 @@
+"""Chooses each word's analysis in its sentence: slovnet's tags, checked against agreement."""
+
+import math
+from functools import cache
+
+from pymorphy3.analyzer import Parse
+from slovnet import Morph
+
+from composer.files import loading
+from composer.russian.morphology import is_name, parses
+from composer.russian.text import SENTENCE_ENDS, is_word
+from composer.russian.vectors import natasha_file, navec
+
+# slovnet's Universal Dependencies tags in pymorphy3's terms.
+_PARTS = {
+    "NOUN": {"NOUN"},
+    "PROPN": {"NOUN"},
+    "ADJ": {"ADJF", "ADJS", "COMP"},
+    "DET": {"ADJF"},
+    "VERB": {"VERB", "INFN", "PRTF", "PRTS", "GRND"},
+    "AUX": {"VERB", "INFN"},
+    "ADV": {"ADVB", "COMP", "PRED"},
+    "ADP": {"PREP"},
+    "PRON": {"NPRO"},
+    "NUM": {"NUMR"},
+    "PART": {"PRCL"},
+    "CCONJ": {"CONJ"},
+    "SCONJ": {"CONJ"},
+}
+_FEATURES = {
+    **{"Nom": "nomn", "Gen": "gent", "Dat": "datv", "Acc": "accs", "Ins": "ablt", "Loc": "loct"},
+    **{"Sing": "sing", "Plur": "plur", "Masc": "masc", "Fem": "femn", "Neut": "neut"},
+    **{"Anim": "anim", "Inan": "inan"},
+}
+PART_WEIGHT = 3.0
+FEATURE_WEIGHT = 0.8
+CAPITAL_WEIGHT = 6.0
+LOCATIVE_WEIGHT = 6.0  # «на суку», «в лесу»: a case that the tagger does not have
+NO_SUBJECT_PENALTY = 8.0
+
+
+@cache
+def tagger() -> Morph:
+    with loading(natasha_file("model/slovnet_morph_news_v1.tar")) as path:
+        return Morph.load(path).navec(navec())
+
+
+def tag(tokens: list[str]) -> list[Parse | None]:
+    """The likeliest analysis of each token; None for one that is not a word."""
+    if not tokens:
+        return []
+    options = [parses(token) if is_word(token) else [] for token in tokens]
+    chosen: list[Parse | None] = []
+    for index, guess in enumerate(tagger()(tokens).tokens):
+        grammemes = {_FEATURES.get(value) for value in guess.feats.values()}
+        capital = has_own_capital(tokens, index)
+        after_place = index > 0 and tokens[index - 1].lower() in ("в", "на")
+        scores = [
+            math.log(parse.score + 0.01)
+            + PART_WEIGHT * (parse.tag.POS in _PARTS.get(guess.pos, ()))
+            + FEATURE_WEIGHT * len(parse.tag.grammemes & grammemes)
+            + CAPITAL_WEIGHT * (capital and is_name(parse))
+            + LOCATIVE_WEIGHT * (after_place and parse.tag.case == "loc2")
+            - NO_SUBJECT_PENALTY * _lacks_subject(parse, index, options)
+            for parse in options[index]
+        ]
+        chosen.append(options[index][scores.index(max(scores))] if scores else None)
+    return chosen
+
+
+def has_own_capital(tokens: list[str], index: int) -> bool:
+    """Whether the token has a capital that its place in the sentence does not explain."""
+    opens_sentence = index == 0 or tokens[index - 1] in SENTENCE_ENDS
+    return tokens[index][0].isupper() and not opens_sentence
+
+
+def _lacks_subject(parse: Parse, index: int, options: list[list[Parse]]) -> bool:
+    """A verb right after a noun, with nothing that could be its subject, is likely a noun."""
+    if parse.tag.POS != "VERB" or parse.tag.mood != "indc" or index == 0:
+        return False
+    if not any(other.tag.POS == "NOUN" for other in options[index - 1][:1]):
+        return False
+    return not any(
+        other.tag.POS in ("NOUN", "NPRO")
+        and other.tag.case == "nomn"
+        and other.tag.number == parse.tag.number
+        for place, others in enumerate(options)
+        if place != index
+        for other in others
+        if other.score > 0.05 * others[0].score
+    )
