@@ -1,5 +1,7 @@
 """The contract of the Classic AI contest, shared by the server, the judge and the evaluation."""
 
+from typing import NamedTuple
+
 POETS = ("pushkin", "esenin", "mayakovskij", "blok", "tyutchev")
 PORT = 8000
 
@@ -10,9 +12,14 @@ MAX_LINE_LENGTH = 120  # characters
 READY_SECONDS = 120
 GENERATE_SECONDS = 5
 
+GB = 2**30
 CPUS = 4
 MEMORY_GB = 16
 ARCHIVE_GB = 10
+PROCESSES = 530  # threads count too
+
+BATCH_MEMORY_GB = 8
+BATCH_SECONDS = 8 * 3600
 
 PUBLIC_TOPICS = (
     "Шторм топит маленький кораблик",
@@ -24,6 +31,18 @@ PUBLIC_TOPICS = (
     "Компании, которые не используют искусственный интеллект, "
     "в скором времени просто-напросто перестанут существовать на рынке",
 )
+
+
+class Limits(NamedTuple):
+    """What a solution may use."""
+
+    ready_seconds: float = READY_SECONDS
+    generate_seconds: float = GENERATE_SECONDS
+    batch_seconds: float = BATCH_SECONDS
+    memory_gb: float = MEMORY_GB
+    archive_gb: float = ARCHIVE_GB
+    processes: int = PROCESSES
+    cpus: int = CPUS
 
 
 def poem_fault(text: str) -> str | None:
