@@ -43,9 +43,10 @@ class Judgement:
 def read_topics(path: Path) -> list[str]:
     """The topics of a UTF-8 file, one on a line."""
     try:
-        lines = [line.strip() for line in path.read_text(encoding="utf-8-sig").splitlines()]
+        text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         raise RequestError(f"{path} is not UTF-8 text; save it as UTF-8") from error
+    lines = [" ".join(line.split()) for line in text.splitlines()]
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_TOPIC_LENGTH:
             raise RequestError(f"{path}, line {number}: over {MAX_TOPIC_LENGTH} characters")

@@ -35,5 +35,5 @@ def solution(tmp_path):
 def topics(tmp_path):
     """Hidden topics, as Notepad saves them."""
     path = tmp_path / "topics.txt"
-    path.write_bytes("\ufeffПервый снег\r\n\r\n Тайный сад \r\n".encode())
+    path.write_bytes("\ufeffПервый\u00a0снег\r\n\r\n Тайный сад \r\n".encode())
     return path
