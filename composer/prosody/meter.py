@@ -46,15 +46,16 @@ class Weight(IntEnum):
 
 _CLITICS = frozenset(
     """а б без бы в во да для до ж же за и из из-за из-под изо иль к ко ли ль меж на над
-    не ни но о об обо от ото по под подо пред предо при про с сквозь со у чрез чтоб""".split()
+    не ни но о об обо от ото по под подо пред предо при про с сквозь со у чрез чтоб
+    или между перед передо через чтобы""".split()
 )
 _LIGHT = frozenset(
     """ах был будь будто вам вас ваш вдруг ведь весь вот все всё всей всем всех всю вся вы где
-    его ее её ей ему если есть еще ещё здесь или им их как кем когда коль кто лишь меня между мне
+    его ее её ей ему если есть еще ещё здесь им их как кем когда коль кто лишь меня мне
     мной мое моё моей мои мой мою моя мы нам нас наш ней нем нём нет ним них ой он она они оно ох
-    перед пусть раз сам свое своё своей свои свой свою своя себе себя сей сколь столь та так там
+    пусть раз сам свое своё своей свои свой свою своя себе себя сей сколь столь та так там
     твое твоё твоей твои твой твою твоя те тебе тебя тем тех то той том тот ту тут ты уж уже хоть
-    чей чем чём через что чтобы чуть чьи чья эй эта эти это этот эту эх я""".split()
+    чей чем чём что чуть чьи чья эй эта эти это этот эту эх я""".split()
 )
 
 
@@ -100,9 +101,10 @@ def fit(pattern: Pattern, start: int, shape: Shape) -> float | None:
             heavy = shape.weight == Weight.FULL and True in pattern[:start]
             return HEAVY_OFF_BEAT if heavy else 0.0
         return None if shape.weight == Weight.FULL else LIGHT_OFF_BEAT
-    if not pattern[stress]:
+    if not pattern[stress] and shape.weight != Weight.CLITIC:
         return None
-    skipped = [place for place in beats if place != stress or shape.weight == Weight.CLITIC]
+    mute = shape.weight == Weight.CLITIC and shape.syllables == 1
+    skipped = [place for place in beats if place != stress or mute]
     return SKIPPED_BEAT * sum(_beside_two_weak(pattern, place) for place in skipped)
 
 
