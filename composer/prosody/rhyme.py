@@ -11,6 +11,7 @@ from composer.russian.sound import DEVOICED, REDUCED, SOFT, VOWEL_SOUNDS, Ending
 from composer.russian.text import without_yo
 
 _WEAK_VOWEL = re.compile(f"[{VOWEL_SOUNDS}]")
+_SOFT_VELAR = re.compile(f"(?<=[кгх]){SOFT}")  # soft only because of the next vowel
 _LAST_CONSONANTS = re.compile(f"(?<={REDUCED})[^{REDUCED}]+$")
 
 _PREFIX = re.compile(
@@ -51,7 +52,7 @@ def _near_key(ending: Ending) -> str:
         return ("й" if glides else support.translate(DEVOICED)) + vowel
     if _WEAK_VOWEL.search(tail):
         blurred = _WEAK_VOWEL.sub(REDUCED, tail).replace("чн", "шн").replace(SOFT + "й", SOFT)
-        return vowel + _LAST_CONSONANTS.sub("", blurred)
+        return vowel + _SOFT_VELAR.sub("", _LAST_CONSONANTS.sub("", blurred))
     return vowel + tail.replace(SOFT, "").replace("ст", "с").replace("х", "к")
 
 

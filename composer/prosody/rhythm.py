@@ -13,7 +13,7 @@ that has its length and costs least by `meter.fit`, so the number of feet may va
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from composer.prosody.meter import METERS, Pattern, Shape, Weight, fit, patterns, shape_of
@@ -131,7 +131,7 @@ def best_meter(lines: list[list[str]], meters: Iterable[str] = METERS) -> Rhythm
 
 def best_rhythm(lines: list[Words], whole: list[bool], meters: Iterable[str] = METERS) -> Rhythm:
     """As `best_meter`, for words already looked up; only the `whole` lines have a say."""
-    voters = [row for row, line in enumerate(lines) if whole[row] and _length(line)]
+    voters = [row for row, line in enumerate(lines) if whole[row] and length_of(line)]
     meter = cheapest_meter([lines[row] for row in voters], meters)
     if meter:
         read = [read_line(line, meter) for line in lines]
@@ -140,15 +140,17 @@ def best_rhythm(lines: list[Words], whole: list[bool], meters: Iterable[str] = M
     return Rhythm(None, list(map(read_freely, lines)))
 
 
-def cheapest_meter(lines: list[Words], meters: Iterable[str] = METERS) -> str | None:
-    """The meter that the lines fit best, however badly; None without lines."""
+def cheapest_meter(
+    lines: list[Words], meters: Iterable[str] = METERS, worst_line: float = math.inf
+) -> str | None:
+    """The meter that the lines fit best, however badly; no line costs more than `worst_line`."""
     best, least = None, math.inf
     for meter in meters if lines else ():
-        total = LOOSE_LINE * len(lines) if _is_loose(meter) else 0.0
+        total = LOOSE_LINE * len(lines) if is_loose(meter) else 0.0
         for line in lines:
             if total >= least:
                 break
-            total += min(_line_costs(line, meter), default=BREAK)
+            total += min(worst_line, min(_line_costs(line, meter), default=BREAK))
         if total < least:
             best, least = meter, total
     return best
@@ -159,17 +161,22 @@ def read_line(words: Words, meter: str) -> Line:
     costs = _line_costs(words, meter)
     if not costs:
         last = [place for place, word in enumerate(words) if word][-1:]
-        return read_freely(words)._replace(breaks=last if _length(words) else [], cost=BREAK)
-    pattern = _patterns_of_length(meter, _length(words))[costs.index(min(costs))]
+        return read_freely(words)._replace(breaks=last if length_of(words) else [], cost=BREAK)
+    return read_in(words, patterns_of_length(meter, length_of(words))[costs.index(min(costs))])
+
+
+def read_in(words: Words, pattern: Pattern) -> Line:
+    """The cheapest reading in one pattern of the line's length."""
     readings: list[Reading | None] = [None] * len(words)
-    breaks, start = [], 0
+    breaks, start, total = [], 0, 0.0
     for place, word in enumerate(words):
         if word:
-            _, chosen, broken = _best_choice(pattern, start, word.choices)
+            cost, chosen, broken = _best_choice(pattern, start, word.choices)
             readings[place] = word.readings[chosen]
             breaks += [place] * broken
+            total += cost
             start += word.choices[0].shape.syllables
-    return Line(readings, pattern, breaks, min(costs))
+    return Line(readings, pattern, breaks, total)
 
 
 def read_freely(words: Words) -> Line:
@@ -184,18 +191,20 @@ def read_freely(words: Words) -> Line:
     return Line([word.readings[0] if word else None for word in words], pattern, [], 0.0)
 
 
-def _length(words: Words) -> int:
+def length_of(words: Words) -> int:
+    """In syllables."""
     return sum(word.choices[0].shape.syllables for word in words if word)
 
 
-def _is_loose(meter: str) -> bool:
+def is_loose(meter: str) -> bool:
+    """Whether the gaps between its beats vary."""
     return len(METERS[meter].gaps) > 1
 
 
 def _line_costs(words: Words, meter: str) -> list[float]:
     """The line's cost in each of the meter's patterns of its length."""
-    length, start, columns = _length(words), 0, []
-    if not _patterns_of_length(meter, length):
+    length, start, columns = length_of(words), 0, []
+    if not patterns_of_length(meter, length):
         return []
     for word in words:
         if word:
@@ -204,9 +213,10 @@ def _line_costs(words: Words, meter: str) -> list[float]:
     return list(map(sum, zip(*columns, strict=True)))
 
 
-@cache
-def _patterns_of_length(meter: str, length: int) -> tuple[Pattern, ...]:
-    most_feet = MOST_LOOSE_FEET if _is_loose(meter) else MOST_FEET
+@lru_cache(maxsize=1024)
+def patterns_of_length(meter: str, length: int) -> tuple[Pattern, ...]:
+    """Every rhythm of the meter with this many syllables."""
+    most_feet = MOST_LOOSE_FEET if is_loose(meter) else MOST_FEET
     return tuple(
         pattern
         for ending in range(LONGEST_ENDING + 1)
@@ -221,7 +231,7 @@ def _word_costs(
     meter: str, length: int, start: int, choices: tuple[Choice, ...]
 ) -> tuple[float, ...]:
     return tuple(
-        _best_choice(pattern, start, choices)[0] for pattern in _patterns_of_length(meter, length)
+        _best_choice(pattern, start, choices)[0] for pattern in patterns_of_length(meter, length)
     )
 
 

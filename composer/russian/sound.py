@@ -67,6 +67,7 @@ def ending_of(reading: Reading) -> Ending:
         return Ending("", "", transcribe(text))
     if _MAY_BE_RESPELT.search(text):
         text = respell(text)
+        stressed = Reading(text, reading.stress).stressed_letter
     return _ending(text[max(0, stressed - 2) : stressed], text[stressed:])
 
 

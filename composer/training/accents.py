@@ -29,6 +29,8 @@ from composer.training.stress_evidence import (
 )
 from composer.training.stress_sources import Silero, wiktionary
 
+STRAY_YO = 0.02  # a word that has ё less often than this has it by misprint
+
 Result = TypeVar("Result")
 
 
@@ -75,10 +77,10 @@ def _gather(
     """The evidence on every word of the corpus."""
     poems = [document for document in documents if document.is_verse]
     everywhere, in_verse = _count_words(documents), _count_words(poems)
-    typed: dict[str, dict[Reading, int]] = defaultdict(dict)
+    dotted = defaultdict(list)
     for word in everywhere:
-        if "ё" in word:
-            typed[without_yo(word)][Reading.parse(word)] = everywhere[word]
+        if "ё" in word and everywhere[word] > STRAY_YO * everywhere[without_yo(word)]:
+            dotted[without_yo(word)].append(Reading.parse(word))
     spellings = sorted(set(map(without_yo, everywhere)))
     parts = {part for word in spellings for part in word.split("-") if count_syllables(part)}
     alone = stages.run("alone", lambda: silero.alone(sorted(parts)))
@@ -92,7 +94,7 @@ def _gather(
         else:
             guessed = alone[word]
         vouched = list(dict.fromkeys(listed.get(word, []) + silero.homographs.get(word, [])))
-        return opinions(guessed, vouched, typed.get(word, {}))
+        return opinions(guessed, vouched, dotted.get(word, []))
 
     evidence = {word: evidence_on(word) for word in spellings}
     for word, count in everywhere.items():

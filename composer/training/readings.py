@@ -10,12 +10,12 @@ from itertools import chain, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from pymorphy3 import MorphAnalyzer
 from tqdm import tqdm
 
 from composer.prosody.meter import fit, shape_of
 from composer.prosody.rhythm import Line, best_meter
 from composer.russian.accents import accents
+from composer.russian.morphology import parses
 from composer.russian.reading import Reading
 from composer.russian.text import is_word, without_yo
 from composer.training.corpus import Document, read_poems, read_prose
@@ -26,8 +26,6 @@ FREE, PROSE = "free", "prose"
 TRUST = 0.5  # Silero is overconfident, and takes both readings to be equally common
 ALL, PLURAL_ODDS = Reading("все", 0), 8.0  # Silero often takes все for всё
 LOPSIDED = 0.96  # a reading with this share is taken without a look at the context
-
-_analyzer = cache(MorphAnalyzer)
 
 
 class ReadDocument(NamedTuple):
@@ -99,7 +97,7 @@ def _plural_follows(occurrence: Occurrence) -> bool:
 
 @cache
 def _agreeing_number(word: str) -> str | None:
-    tag = _analyzer().parse(word)[0].tag
+    tag = parses(word)[0].tag
     return tag.number if tag.case in (None, "nomn", "accs") else None
 
 

@@ -37,21 +37,20 @@ class Evidence:
 
 
 def opinions(
-    silero: tuple[Reading, float], listed: list[Reading], typed: dict[Reading, int]
+    silero: tuple[Reading, float], listed: list[Reading], dotted: list[Reading]
 ) -> Evidence:
-    """Combine Silero's reading, the dictionaries' and the spellings with ё in the corpus."""
+    """Combine Silero's reading, the dictionaries', and those that the corpus spells with ё."""
     guessed, confidence = silero
-    prior = dict.fromkeys(listed, 1.5 if len(listed) == 1 else RIVAL)
-    if guessed in listed:
-        prior |= {
-            one: RIVAL_SPELLING for one in listed if one.stress == guessed.stress and one != guessed
-        }
-    for reading, count in typed.items():
-        if not listed and reading.stress == guessed.stress:
-            prior[reading] = 1.0 + count
-    if guessed in prior or all(one.stress != guessed.stress for one in prior):
+    vouched = listed or [one for one in dotted if one.stress == guessed.stress]
+    prior = dict.fromkeys(vouched, 1.5 if len(vouched) == 1 else RIVAL)
+    respelt = [one for one in vouched if one.stress == guessed.stress and one != guessed]
+    if guessed in vouched:
+        prior |= dict.fromkeys(respelt, RIVAL_SPELLING)
+    if respelt and guessed not in vouched:
+        prior[guessed] = RIVAL_SPELLING
+    else:
         prior[guessed] = prior.get(guessed, 0.0) + max(confidence, 0.1) ** 2
-    return Evidence(normalized(prior) if len(prior) > 1 and not listed else prior, listed)
+    return Evidence(prior, listed)
 
 
 def count_beats(poems: Iterable[Document], priors: dict[str, Shares]) -> dict[str, Counter[Beats]]:
@@ -113,7 +112,7 @@ def weigh(evidence: Evidence) -> Shares:
     return {
         one: share if one == main or _deserves_a_place(one, share, evidence) else 0.0
         for one, share in shares.items()
-        if one == main or one in evidence.listed or _witness_count(one.stress, evidence)
+        if one == main or one in evidence.prior or _witness_count(one.stress, evidence)
     }
 
 
@@ -169,5 +168,9 @@ def _shares_in_verse(prior: Shares, beats: Counter[Beats]) -> Shares:
 def _deserves_a_place(reading: Reading, share: float, evidence: Evidence) -> bool:
     if reading in evidence.listed:
         return share >= RAREST_LISTED
+    if reading in evidence.prior and any(
+        one.stress == reading.stress and one != reading for one in evidence.prior
+    ):
+        return share >= RAREST_UNLISTED  # it differs from another only in ё
     fewest = FEWEST_WITNESSES if evidence.listed else 1
     return share >= RAREST_UNLISTED and _witness_count(reading.stress, evidence) >= fewest
