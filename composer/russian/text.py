@@ -8,6 +8,7 @@ ACUTE = "\u0301"
 MARKS = (",", ".", "!", "?", "—", ":", ";", "…")
 SENTENCE_ENDS = (".", "!", "?", "…")
 FOREIGN = "#"  # the token for a number or a word that is not Russian
+VOWELLESS_WORDS = ("в", "к", "с", "ж", "б", "ль")
 
 _LOOKALIKES = str.maketrans("aceopxykABCEHKMOPTXëË", "асеорхукАВСЕНКМОРТХёЁ")
 _INVISIBLE = re.compile("[\u0300\u0301\u00ad\u200b-\u200f\u2060\ufeff]")
