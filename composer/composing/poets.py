@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from composer.composing.ngrams import Ngrams
 
 FORMAT_VERSION = 1
-DESCRIPTION, NGRAMS = "poet.json", "ngrams.arpa.gz"
+DESCRIPTION, NGRAMS = "poet.json", "ngrams.arpa"
 
 
 class Habit(NamedTuple):

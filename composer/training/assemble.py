@@ -21,7 +21,7 @@ from composer.training.shipped_poets import SHIPPED_POETS
 from composer.training.vocabulary import Text, Vocabulary
 
 POET_MIN_COUNTS = (1, 2, 2)
-VERSE_MIN_COUNTS = (3, 5, 5)
+VERSE_MIN_COUNTS = (3, 7, 7)
 FINGERPRINT_BITS = 5  # for each word and each line
 DEFAULT_STYLE_WEIGHT = 0.3
 

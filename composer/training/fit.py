@@ -74,7 +74,7 @@ class Trainer:
         self.word_losses = _word_losses
         self.rows, self.words, self.workers = 960, 2048, 0
         if self.device.type == "cuda":
-            self.rows, self.words, self.workers = 30_720, 16_384, (os.cpu_count() or 2) - 2
+            self.rows, self.words, self.workers = 61_440, 20_480, (os.cpu_count() or 2) - 2
             self.word_losses = torch.compile(_word_losses, dynamic=False)
             network.fuse_kernels()
 

@@ -1,6 +1,5 @@
 """Estimates an interpolated Kneser-Ney model and writes it as ARPA, which KenLM loads."""
 
-import gzip
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -13,7 +12,7 @@ Gram = tuple[str, ...]
 
 
 def write_arpa(sentences: Iterable[Sequence[str]], path: Path, min_counts: Sequence[int]) -> None:
-    """A gzipped model of order len(min_counts). An n-gram seen less often than its minimum is
+    """A model of order len(min_counts). An n-gram seen less often than its minimum is
     left out, and its share goes to the shorter ones. The minimums must not decrease."""
     seen = _count(sentences, len(min_counts))
     vocabulary = sum(count >= min_counts[0] for count in seen[0].values()) + 1
@@ -38,7 +37,7 @@ def write_arpa(sentences: Iterable[Sequence[str]], path: Path, min_counts: Seque
         }
         chances.append(shorter)
     chances[0] |= {(UNKNOWN,): backoffs[()] / vocabulary, (START,): 1.0}
-    path.write_bytes(gzip.compress(_format(chances, backoffs).encode(), mtime=0))
+    path.write_bytes(_format(chances, backoffs).encode())
 
 
 def _count(sentences: Iterable[Sequence[str]], orders: int) -> list[Counter[Gram]]:
@@ -75,6 +74,6 @@ def _format(chances: list[dict[Gram, float]], backoffs: dict[Gram, float]) -> st
     for order, grams in enumerate(chances, 1):
         rows.append(f"\n\\{order}-grams:")
         for gram in sorted(grams):
-            backoff = f"\t{math.log10(backoffs[gram]):.3f}" if gram in backoffs else ""
-            rows.append(f"{math.log10(grams[gram]):.3f}\t{' '.join(gram)}{backoff}")
+            backoff = f"\t{math.log10(backoffs[gram]):.2f}" if gram in backoffs else ""
+            rows.append(f"{math.log10(grams[gram]):.2f}\t{' '.join(gram)}{backoff}")
     return "\n".join([*rows, "\n\\end\\\n"])

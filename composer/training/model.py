@@ -70,15 +70,15 @@ class Block(nn.Module):
     def before_attention(self, hidden: Tensor) -> Tensor:
         return self.project(rms_norm(hidden))
 
-    def attend(self, projected: Tensor, length: int) -> Tensor:
+    def attend(self, projected: Tensor, mask: Tensor) -> Tensor:
+        """Plain products, with a passage's heads as extra rows: fused kernels waste their large
+        tiles on passages this short."""
+        passages = len(projected) // mask.shape[1]
         queries, keys, values = (
-            part.unflatten(0, (-1, length)).unflatten(-1, (-1, HEAD_WIDTH)).transpose(1, 2)
-            for part in projected.split(self.widths, dim=-1)
+            part.reshape(passages, -1, HEAD_WIDTH) for part in projected.split(self.widths, dim=-1)
         )
-        attended = functional.scaled_dot_product_attention(
-            queries, keys, values, is_causal=True, enable_gqa=True
-        )
-        return attended.transpose(1, 2).reshape(len(projected), -1)
+        scores = torch.baddbmm(mask, queries, keys.mT, alpha=HEAD_WIDTH**-0.5)
+        return (scores.softmax(-1, dtype=scores.dtype) @ values).reshape(len(projected), -1)
 
     def after_attention(self, hidden: Tensor, attended: Tensor) -> Tensor:
         hidden = hidden + self.dropout(self.merge(attended))
@@ -119,9 +119,11 @@ class Network(nn.Module):
         # A product, not a lookup: the gradient of a few hot table rows is slow to gather.
         chosen = words.new_zeros(len(places), layout.PLACE_ROWS).scatter_(1, places, 1)
         hidden = self.dropout(self.word_in(words).float() + chosen @ self.places.weight)
+        mask = chosen.new_full((length, length), -torch.inf).triu(1)
+        mask = mask.repeat_interleave(self.size.width // HEAD_WIDTH, dim=0)
         for block in self.blocks:
             assert isinstance(block, Block)
-            attended = block.attend(self.before_attention(block, hidden), length)
+            attended = block.attend(self.before_attention(block, hidden), mask)
             hidden = self.after_attention(block, hidden, attended)
         hidden = rms_norm(hidden)
         return self.word_out(hidden), self.critic(hidden)
