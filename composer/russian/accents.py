@@ -10,12 +10,12 @@ import dawg
 
 from composer.errors import ModelError
 from composer.files import loading, shipped_accents
-from composer.russian.guesser import guess, join_parts
+from composer.russian.guesser import guess, join_parts, parts_of
 from composer.russian.reading import Reading
-from composer.russian.text import VOWELS, count_syllables, is_word, without_yo
+from composer.russian.text import ACUTE, VOWELS, count_syllables, is_word, without_yo
 
 FORMAT_VERSION = 1
-MANIFEST, WORDS, GUESSER = "manifest.json", "words.dawg", "guesser.bin"
+MANIFEST, WORDS, GUESSER, RHYMES = "manifest.json", "words.dawg", "guesser.bin", "rhymes.zip"
 CORRECTIONS = "corrections.txt"
 
 Shares = dict[Reading, float]
@@ -49,14 +49,18 @@ def read_corrections(path: Path) -> dict[str, Shares]:
     with loading(path):
         for number, line in enumerate(path.read_text("utf-8-sig").splitlines(), 1):
             entries = [entry.partition(":") for entry in line.partition("#")[0].lower().split()]
+            spellings = {without_yo(marked.replace(ACUTE, "")) for marked, _, _ in entries}
+            if len(spellings) > 1 or not all(_is_entry(entry[0], entry[2]) for entry in entries):
+                raise ValueError(f"line {number} is not the stressed readings of one word")
             weights = {Reading.parse(marked): float(weight or 1) for marked, _, weight in entries}
-            spellings = {without_yo(reading.text) for reading in weights}
-            if len(spellings) > 1 or not all(
-                is_word(one.text) and weights[one] > 0 for one in weights
-            ):
-                raise ValueError(f"line {number} is not the readings of one word")
             corrections |= {spelling: normalized(weights) for spelling in spellings}
     return corrections
+
+
+def _is_entry(marked: str, weight: str) -> bool:
+    has_stress = ACUTE in marked or "ё" in marked or count_syllables(marked) == 1
+    has_weight = not weight or (weight.isdecimal() and int(weight) > 0)
+    return is_word(marked.replace(ACUTE, "")) and has_stress and has_weight
 
 
 class Accents:
@@ -123,7 +127,7 @@ class Accents:
             )
         if listed:
             return listed
-        if "-" in word:
+        if len(parts_of(word)) > 1:
             return join_parts(word, self._shares)
         if "ё" in word:
             return {Reading.parse(word): 1.0}

@@ -1,13 +1,14 @@
 """Guesses the stress of any word: a linear model that scores each vowel by the letters near it."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from zlib import crc32
 
 from composer.russian.reading import Reading
 from composer.russian.text import VOWELS, count_syllables
 
-TABLE_SIZE = 1 << 20
+TABLE_SIZE = 1 << 21
 WEIGHT_UNIT = 0.02  # nats in one step of a stored weight
 LONGEST_WORD = 60  # letters; in anything longer only the end is scored
 
@@ -16,6 +17,9 @@ _WINDOWS = (
     *((3, 1), (1, 3), (3, 2), (2, 3), (4, 1), (0, 4), (4, 2), (3, 3)),
 )
 _SKELETON = str.maketrans(dict.fromkeys(VOWELS, "V") | dict.fromkeys("бвгджзклмнпрстфхцчшщ", "C"))
+_NUMERAL = re.compile(
+    "(?:тр|четыр)[её]х(?=(?:[^аеёиоуыэюя]*[аеёиоуыэюя]){2})(?!тр[её]х|четыр[её]х)"
+)
 _PARTICLES = frozenset(("то", "либо", "нибудь", "ка", "тка", "таки", "де", "же", "ли", "бы"))
 
 
@@ -70,9 +74,15 @@ def guess(word: str, weights: Sequence[int]) -> dict[Reading, float]:
     }
 
 
+def parts_of(word: str) -> list[str]:
+    """The parts of a compound, split at hyphens or after трёх- and четырёх-; else just the word."""
+    numeral = _NUMERAL.match(word)
+    return [numeral[0], word[numeral.end() :]] if numeral and "-" not in word else word.split("-")
+
+
 def join_parts(word: str, shares: Callable[[str], dict[Reading, float]]) -> dict[Reading, float]:
-    """The readings of a hyphenated word: its last part that is no particle has the stress."""
-    parts = word.split("-")
+    """The readings of a compound: its last part that is no particle has the stress."""
+    parts, joint = parts_of(word), "-" if "-" in word else ""
     voiced = [index for index, part in enumerate(parts) if count_syllables(part)]
     if not voiced:
         return {Reading(word, -1): 1.0}
@@ -80,6 +90,6 @@ def join_parts(word: str, shares: Callable[[str], dict[Reading, float]]) -> dict
     before = [next(iter(shares(part))).text if part else "" for part in parts[:main]]
     skipped = count_syllables("".join(before))
     return {
-        Reading("-".join([*before, text, *parts[main + 1 :]]), skipped + stress): share
+        Reading(joint.join([*before, text, *parts[main + 1 :]]), skipped + stress): share
         for (text, stress), share in shares(parts[main]).items()
     }

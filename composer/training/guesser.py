@@ -2,38 +2,39 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable
 from random import Random
 from zlib import crc32
 
 import numpy as np
-from pymorphy3 import MorphAnalyzer
 
-from composer.russian.guesser import TABLE_SIZE, WEIGHT_UNIT, candidates, features, guess
+from composer.russian.guesser import TABLE_SIZE, WEIGHT_UNIT, candidates, features, guess, parts_of
+from composer.russian.morphology import is_name, lemma, parses
 from composer.russian.reading import Reading
 from composer.russian.text import without_yo
 
-FORMS_PER_LEMMA = 6  # so that the long paradigms of verbs do not drown names and loanwords
+FORMS_PER_LEMMA = 8  # so that the long paradigms of verbs do not drown names and loanwords
 HELD_OUT_ONE_IN = 25
-EPOCHS, BATCH, LEARNING_RATE, DROPOUT = 6, 256, 0.12, 0.3
+EPOCHS, BATCH, LEARNING_RATE, DROPOUT = 10, 256, 0.12, 0.3
 
 
-def train_guesser(readings: Iterable[Reading]) -> tuple[bytes, dict[str, float]]:
-    """The weights, and their accuracy on the held-out polysyllables and on the names among them."""
-    analyzer, random = MorphAnalyzer(), Random(0)
-    by_lemma, names = defaultdict(list), set()
-    for reading in readings:
-        if reading.syllables > 1 and reading in candidates(without_yo(reading.text)):
-            parse = analyzer.parse(reading.text)[0]
-            by_lemma[without_yo(parse.normal_form)].append(reading)
-            if not parse.is_known or parse.tag.grammemes & {"Name", "Surn", "Geox"}:
+def train_guesser(attested: list[Reading], extra: list[Reading]) -> tuple[bytes, dict[str, float]]:
+    """The weights, and their accuracy on the attested polysyllables of the held-out lemmas."""
+    by_lemma, names, random = defaultdict(list), set(), Random(0)
+    for reading in attested + extra:
+        simple = reading.syllables > 1 and len(parts_of(reading.text)) == 1
+        if simple and reading in candidates(without_yo(reading.text)):
+            parse = parses(reading.text)[0]
+            by_lemma[lemma(parse)].append(reading)
+            if not parse.is_known or is_name(parse):
                 names.add(reading)
-    taught, held_out = [], []
-    for lemma, forms in by_lemma.items():
-        if crc32(lemma.encode()) % HELD_OUT_ONE_IN:
+    taught: list[Reading] = []
+    held_out: list[Reading] = []
+    testable = set(attested)
+    for key, forms in by_lemma.items():
+        if crc32(key.encode()) % HELD_OUT_ONE_IN:
             taught += random.sample(forms, min(len(forms), FORMS_PER_LEMMA))
         else:
-            held_out += forms
+            held_out += filter(testable.__contains__, forms)
     weights = _fit(taught)
     table = array("b", weights)
     right = {one: next(iter(guess(without_yo(one.text), table))) == one for one in held_out}

@@ -17,6 +17,7 @@ STRICT_POEM = 0.15  # the share of broken lines in a poem that still counts as a
 FEWEST_DOTTED = 2  # words with ё that show a text to print it
 RIVAL, RIVAL_SPELLING = 0.3, 0.03  # the prior of a second stress, and of a second choice of е or ё
 RAREST_LISTED = 0.03  # the share below which a source's reading is obscure
+RAREST_SPELLING = 0.15  # the same for a second choice of е or ё, on which print is careless
 # A reading that no source gives must be forced by the meter this often, and in this share of uses.
 FEWEST_WITNESSES, RAREST_UNLISTED = 3, 0.1
 NOISE = 0.02  # the chance that a line puts a word in a place that does not suit it
@@ -118,11 +119,15 @@ def weigh(evidence: Evidence) -> Shares:
 
 def _split_by_spelling(shares: Shares, spelt: dict[str, int]) -> Shares:
     """The meter cannot tell все from всё; the texts that print ё can."""
+    counts = {}
+    for one, share in shares.items():  # «звезды» without dots is mostly звезды́, not зве́зды
+        spelt_alike = sum(shares[other] for other in shares if other.text == one.text)
+        counts[one] = spelt.get(one.text, 0) * share / spelt_alike
     split: Shares = {}
     for stress in {one.stress for one in shares}:
         alike = {one: share for one, share in shares.items() if one.stress == stress}
-        counts = {one: spelt.get(one.text, 0) + part for one, part in normalized(alike).items()}
-        split |= {one: part * sum(alike.values()) for one, part in normalized(counts).items()}
+        parts = normalized({one: counts[one] + part for one, part in normalized(alike).items()})
+        split |= {one: part * sum(alike.values()) for one, part in parts.items()}
     return split
 
 
@@ -166,11 +171,10 @@ def _shares_in_verse(prior: Shares, beats: Counter[Beats]) -> Shares:
 
 
 def _deserves_a_place(reading: Reading, share: float, evidence: Evidence) -> bool:
+    respelt = [one for one in evidence.prior if one.stress == reading.stress and one != reading]
+    if any(evidence.prior[one] > evidence.prior.get(reading, 0) for one in respelt):
+        return reading in evidence.listed and share >= RAREST_SPELLING
     if reading in evidence.listed:
         return share >= RAREST_LISTED
-    if reading in evidence.prior and any(
-        one.stress == reading.stress and one != reading for one in evidence.prior
-    ):
-        return share >= RAREST_UNLISTED  # it differs from another only in ё
     fewest = FEWEST_WITNESSES if evidence.listed else 1
     return share >= RAREST_UNLISTED and _witness_count(reading.stress, evidence) >= fewest
