@@ -1,5 +1,7 @@
 """Where the shipped data lives, and one way to report a file that will not load."""
 
+import mmap
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.resources import files
@@ -16,6 +18,11 @@ def shipped_models() -> Path:
 def shipped_accents() -> Path:
     """The accent_dict/ folder."""
     return Path(str(files("verse_accent_dict")))
+
+
+def file_checksum(path: Path) -> int:
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        return zlib.crc32(content)
 
 
 @contextmanager

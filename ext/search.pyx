@@ -27,6 +27,7 @@ cdef int POEM_START = layout.POEM_START
 cdef int COMMA = layout.SPECIAL_TOKENS.index(",")
 cdef int SCAN_BLOCK = 64
 cdef float UNLIKELY = -13  # no word below this is tried, except as a rhyme or a keyword
+cdef float INITIAL_COST = 5  # expected, of opening a line with a given letter
 cdef float STYLE_LIMIT = 2.5  # on one word's log ratio: small models have wild ones
 
 
@@ -151,7 +152,6 @@ cdef class Search:
         cdef const Node *node = &self.nodes[index]
         cdef bint opens = node.step.token == LINE
         cdef int token
-        cdef pair[float, int] entry
         self._recall(index)
         if self.left[node.step.state] == 0:
             self._close_line(index, log_probs[LINE])
@@ -161,17 +161,21 @@ cdef class Search:
                     self._add_step(index, token, log_probs[token])
         if opens and self.plan[self.line].is_last:
             return
-        self._find_likeliest(node, log_probs)
-        for entry in self.likeliest:
-            self._add_step(index, entry.second, -entry.first)
+        self._add_likeliest(index, log_probs, False)
+        if self.plan[self.line].initial:
+            self._add_likeliest(index, log_probs, True)
         for token in self.keyword_forms:
             if self._allows(node, token, log_probs):
                 self._add_step(index, token, log_probs[token])
 
-    cdef void _find_likeliest(self, const Node *node, const float *log_probs) noexcept nogil:
-        """Keep the likeliest allowed words in a heap, passing over hopeless blocks at once."""
-        cdef bint bound = self.plan[self.line].initial and self.left[node.step.state] <= 3
-        cdef float bar = -INFINITY if bound or self._owes_rhyme(node) else UNLIKELY
+    cdef void _add_likeliest(self, int index, const float *log_probs, bint opening) noexcept nogil:
+        """Keep the likeliest allowed words in a heap, passing over hopeless blocks at once.
+
+        With `opening`, only the words that give an acrostic's line its letter; without, the rest.
+        """
+        cdef const Node *node = &self.nodes[index]
+        cdef float bar = -INFINITY if opening or self._owes_rhyme(node) else UNLIKELY
+        cdef pair[float, int] entry
         cdef int start = FIRST_WORD, count = self.words.shape[0], end, token, hits
         self.likeliest.clear()
         while start < count:
@@ -184,6 +188,8 @@ cdef class Search:
                     continue
                 if self.choices[token].keyword != NONE:
                     continue
+                if opening != self._gives_initial(self.moves[node.step.state, self.words[token].shape], token):
+                    continue
                 self.likeliest.push_back(pair[float, int](-log_probs[token], token))
                 push_heap(self.likeliest.begin(), self.likeliest.end())
                 if <int>self.likeliest.size() > self.tuning.expansions:
@@ -191,6 +197,8 @@ cdef class Search:
                     self.likeliest.pop_back()
                     bar = -self.likeliest.front().first
             start = end
+        for entry in self.likeliest:
+            self._add_step(index, entry.second, -entry.first)
 
     # Masks
 
@@ -206,8 +214,14 @@ cdef class Search:
                 return False
         if self.left[state] == 0 and word.flags & LEANS_BACK:
             return False
+        if self.left[state] == 0 and self.plan[self.line].initial not in (0, word.initial):
+            if not word.syllables or <Py_UCS4>self.plan[self.line].initial not in "вкс":
+                return False  # only those three prepositions can still come before it
         # A reader takes the reading that the context makes likelier, whatever the meter wants.
         return word.rival == NONE or log_probs[token] >= log_probs[word.rival]
+
+    cdef inline bint _gives_initial(self, int state, int token) noexcept nogil:
+        return self.left[state] == 0 and self.words[token].initial == self.plan[self.line].initial
 
     cdef inline int _rhyme_partner(self, const Node *node) noexcept nogil:
         cdef int line
@@ -264,6 +278,8 @@ cdef class Search:
         step.priority = step.score - self._cost_to_finish(&step)
         if token < FIRST_WORD and self._owes_rhyme(node):
             step.priority -= self.tuning.pending_rhyme_cost
+        if self.plan[self.line].initial and not self._gives_initial(step.state, token):
+            step.priority -= INITIAL_COST
         self.steps.push_back(step)
 
     cdef float _style(self, const Node *node, int token, Context *poet, Context *verse) noexcept nogil:

@@ -19,7 +19,8 @@ PAD, TOPIC, LINE, END, FIRST_MARK = range(5)
 FIRST_WORD = len(SPECIAL_TOKENS)
 
 RHYTHMS = (*METERS, "free", "prose")
-VERDICTS = ("grammatical", "verse", "topic")
+# The first two are learned from real against spoiled stanzas, the rest from ratings.
+VERDICTS = ("intact", "connected", "grammatical", "verse", "topic")
 WRITING, READING = 0, 1
 
 MAX_TOPIC_TOKENS = 24

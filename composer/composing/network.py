@@ -10,7 +10,7 @@ import onnxruntime
 from composer.composing import layout
 from composer.composing.features import Tables, Word
 from composer.composing.layout import READING, WRITING, Row, Voice
-from composer.files import loading
+from composer.files import file_checksum, loading
 from composer.russian.vectors import unit_vectors
 
 HIDDEN = np.float32(-1e9)  # added to the attention scores of what a row must not see
@@ -22,7 +22,11 @@ def _session(path: Path, threads: int) -> onnxruntime.InferenceSession:
     options.intra_op_num_threads = threads
     options.log_severity_level = 4  # failures are raised; they need not be printed too
     options.enable_mem_pattern = False  # it would keep a plan for each of thousands of shapes
+    with loading(path.with_suffix(".crc32")) as checksum_path:
+        checksum = int(checksum_path.read_text(encoding="ascii"))
     with loading(path):
+        if file_checksum(path) != checksum:  # spoiled weights would load, and write nonsense
+            raise ValueError("wrong checksum")
         return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
 

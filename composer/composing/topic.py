@@ -126,16 +126,18 @@ def _point(tokens: list[str], lemmas: dict[str, str]) -> list[str]:
     if len(tokens) <= MAX_TOPIC_TOKENS:
         return tokens
     sentences: list[list[str]] = [[]]
-    for token in tokens:
+    for index, token in enumerate(tokens):
         sentences[-1].append(token)
-        if token in SENTENCE_ENDS:
+        if token in SENTENCE_ENDS and len(sentences[-1]) <= 3 < len(tokens) - index:
+            sentences[-1].clear()  # a heading, or an initial
+        elif token in SENTENCE_ENDS:
             sentences.append([])
     mentions = Counter(lemmas.get(token) for token in tokens)
 
     def centrality(number: int) -> float:
         opening = sentences[number][:POINT_TOKENS]
         content = {lemmas[token] for token in opening if len(token) > 3}
-        return sum(mentions[lemma] ** 0.5 for lemma in content) ** 0.5 / (1 + number) ** 0.5
+        return sum(mentions[lemma] ** 0.5 for lemma in content) / (1 + number)
 
     sentence = sentences[max(range(len(sentences)), key=centrality)]
     if len(sentence) <= MAX_TOPIC_TOKENS:
@@ -178,7 +180,7 @@ def _weight(text: str, parse: Parse, mentions: int, is_name: bool, position: int
     if lemma == NEGATION:
         return 8.0
     is_request = lemma in _REQUESTS and parse.tag.mood != "indc"
-    if not morphology.is_content(parse) or lemma in _EMPTY_LEMMAS or is_request:
+    if not morphology.is_content(parse) or {lemma, text.lower()} & _EMPTY_LEMMAS or is_request:
         return 0.0
     rarity = min(8.0, math.log(2e8 / (news_count(lemma) + 1000)))
     weight = (rarity + 4) * _PART_WEIGHTS.get(parse.tag.POS, _OTHER_PART_WEIGHT)

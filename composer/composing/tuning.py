@@ -44,7 +44,9 @@ class CriticWeights:
     forward: float = 0.3
     weakest_word: float = 0.0
     topic: float = 0.3
-    grammatical_verdict: float = 1.0
+    intact_verdict: float = 1.0
+    connected_verdict: float = 0.0
+    grammatical_verdict: float = 0.0
     verse_verdict: float = 0.0
     topic_verdict: float = 0.0
     syllables: float = 1.0

@@ -50,12 +50,12 @@ def write_sheet(systems: dict[str, list[dict[str, Any]]], folder: Path, seed: in
         (folder / name).write_text(content, encoding="utf-8", errors="replace")
 
 
-def score_sheet(folder: Path, answers: list[Path]) -> dict[str, dict[str, Estimate]]:
-    """Each system's scales. A poem's marks are averaged over raters first."""
+def score_sheet(folder: Path, answers: dict[str, str]) -> dict[str, dict[str, Estimate]]:
+    """Each system's scales, from the text of each answer file. A poem's marks are averaged over raters first."""
     key = json.loads((folder / "key.json").read_text(encoding="utf-8"))
     marks: dict[tuple[str, str], dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for path in answers:
-        for line_number, line in enumerate(path.read_text(encoding="utf-8-sig").splitlines(), 1):
+    for path, text in answers.items():
+        for line_number, line in enumerate(text.splitlines(), 1):
             try:
                 for system, scale, poem, mark in _marks(line.replace(",", " ").split(), key):
                     marks[system, scale][poem].append(mark)

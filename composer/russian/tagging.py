@@ -36,6 +36,8 @@ PART_WEIGHT = 3.0
 FEATURE_WEIGHT = 0.8
 CAPITAL_WEIGHT = 6.0
 LOCATIVE_WEIGHT = 6.0  # «на суку», «в лесу»: a case that the tagger does not have
+PLAIN_NAME_PENALTY = 1.0
+SUBJECT_WEIGHT = 3.0
 NO_SUBJECT_PENALTY = 8.0
 
 
@@ -59,7 +61,8 @@ def tag(tokens: list[str]) -> list[Parse | None]:
             math.log(parse.score + 0.01)
             + PART_WEIGHT * (parse.tag.POS in _PARTS.get(guess.pos, ()))
             + FEATURE_WEIGHT * len(parse.tag.grammemes & grammemes)
-            + CAPITAL_WEIGHT * (capital and is_name(parse))
+            + (CAPITAL_WEIGHT if capital else -PLAIN_NAME_PENALTY) * is_name(parse)
+            + SUBJECT_WEIGHT * _as_subject(parse, options[index + 1 : index + 2])
             + LOCATIVE_WEIGHT * (after_place and parse.tag.case == "loc2")
             - NO_SUBJECT_PENALTY * _lacks_subject(parse, index, options)
             for parse in options[index]
@@ -72,6 +75,13 @@ def has_own_capital(tokens: list[str], index: int) -> bool:
     """Whether the token has a capital that its place in the sentence does not explain."""
     opens_sentence = index == 0 or tokens[index - 1] in SENTENCE_ENDS
     return tokens[index][0].isupper() and not opens_sentence
+
+
+def _as_subject(parse: Parse, following: list[list[Parse]]) -> float:
+    """A nominative that agrees with the verb right after it; a living one most of all."""
+    verbs = [word[0].tag for word in following if word and word[0].tag.mood == "indc"]
+    agrees = parse.tag.case == "nomn" and any(verb.number == parse.tag.number for verb in verbs)
+    return agrees * (1.6 if parse.tag.animacy == "anim" else 1.0)
 
 
 def _lacks_subject(parse: Parse, index: int, options: list[list[Parse]]) -> bool:

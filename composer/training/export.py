@@ -8,7 +8,7 @@ import onnx
 import torch
 from onnx import TensorProto, helper, numpy_helper
 
-from composer.files import loading
+from composer.files import file_checksum, loading
 from composer.training.model import BIT_SCALE, HEAD_WIDTH, RMS_EPSILON, VECTOR_SCALE, Network
 
 STEP, EMBEDDER = "step.onnx", "embedder.onnx"
@@ -95,6 +95,7 @@ class _Graph:
         model = helper.make_model(graph, opset_imports=opsets, ir_version=10)
         helper.set_model_props(model, {name: str(size) for name, size in sizes.items()})
         onnx.save(model, path)
+        path.with_suffix(".crc32").write_text(f"{file_checksum(path)}\n", encoding="ascii")
 
 
 def export(network: Network, vectors: np.ndarray, prior: np.ndarray, folder: Path) -> None:

@@ -17,9 +17,9 @@ from tqdm import tqdm
 from composer.composing.layout import FIRST_WORD, PAD
 from composer.training.dataset import Dataset, Kind
 from composer.training.model import Network, Size
-from composer.training.sampler import LENGTHS, Batch, Sampler
+from composer.training.sampler import LENGTHS, NO_VERDICTS, Batch, Sampler
 
-WARMUP_STEPS = 150
+_PROGRESS = "{desc}: {percentage:3.0f}% {bar} {elapsed}<{remaining}{postfix}"
 CHECKPOINT_SECONDS = 120
 FORGET_SHARE = 0.1  # of words lose their own rows in a step, so that rare words are learned too
 CRITIC_WEIGHT = 2.0  # one verdict counts as this many words
@@ -31,15 +31,16 @@ class Stage:
 
     name: str
     shares: Mapping[Kind, float]
-    steps: int
+    rows: float  # how many to train on, padding included
     rate: float
-    decay_share: float = 0.7
+    warmup_steps: int = 100
+    decay_share: float = 0.8
     weight_decay: float = 0.3
     seconds: float = float("inf")  # the schedule speeds up to end within this time
 
 
 class _Batches(IterableDataset[Batch]):
-    def __init__(self, sampler: Sampler, stage: Stage, rows: int, words: int, seed: int) -> None:
+    def __init__(self, sampler: Sampler, stage: Stage, rows: int, words: int, seed: float) -> None:
         self.sampler, self.stage, self.rows, self.words = sampler, stage, rows, words
         self.seed = seed
 
@@ -81,28 +82,28 @@ class Trainer:
     def fit(self, stage: Stage, checkpoint: Path | None = None) -> None:
         """Run the stage, or what a checkpoint has left of it."""
         optimizers = self._optimizers(stage)
-        step = self._resume(checkpoint, optimizers) if checkpoint and checkpoint.exists() else 0
-        batches = _Batches(self.sampler, stage, self.rows, self.words, seed=step)
+        resumed = self._resume(checkpoint, optimizers) if checkpoint and checkpoint.exists() else 0
+        batches = _Batches(self.sampler, stage, self.rows, self.words, seed=resumed)
         pinned = self.device.type == "cuda"
         loader = DataLoader(batches, None, num_workers=self.workers, pin_memory=pinned)
         started = saved = time.monotonic()
         self.network.train()
-        with tqdm(desc=stage.name, initial=step, total=stage.steps, mininterval=10) as bar:
-            for batch in loader:
-                done = max(step / stage.steps, (time.monotonic() - started) / stage.seconds)
+        with tqdm(desc=stage.name, total=1, bar_format=_PROGRESS, mininterval=10) as bar:
+            for step, batch in enumerate(loader):
+                elapsed = time.monotonic() - started
+                done = resumed + max(step * self.rows / stage.rows, elapsed / stage.seconds)
                 if done >= 1:
                     break
-                step += 1
-                rate = stage.rate * min(step / WARMUP_STEPS, (1 - done) / stage.decay_share, 1)
-                loss = self._step(batch, optimizers, rate)
+                rate = min((step + 1) / stage.warmup_steps, (1 - done) / stage.decay_share, 1)
+                loss = self._step(batch, optimizers, rate * stage.rate)
                 if step % 100 == 0:
                     bar.set_postfix(loss=f"{loss.item():.3f}", refresh=False)
-                bar.update()
+                bar.update(done - bar.n)
                 if checkpoint and time.monotonic() - saved > CHECKPOINT_SECONDS:
-                    self._save(checkpoint, optimizers, step)
+                    self._save(checkpoint, optimizers, done)
                     saved = time.monotonic()
         if checkpoint:
-            self._save(checkpoint, optimizers, stage.steps)
+            self._save(checkpoint, optimizers, 1.0)
 
     @torch.no_grad()
     def heldout_loss(self, kind: Kind) -> float:
@@ -114,12 +115,10 @@ class Trainer:
         nats = units = 0.0
         for start in range(0, len(samples), count):
             part = samples[start : start + count]
-            blanks = [
-                part[0]._replace(rows=part[0].rows[:1], targets=[PAD], verdicts=(np.nan,) * 3)
-            ]
+            blanks = [part[0]._replace(rows=part[0].rows[:1], targets=[PAD], verdicts=NO_VERDICTS)]
             part += blanks * (count - len(part))  # one shape, so that nothing compiles again
             batch = self.sampler.batch(part, LENGTHS[-1], self.words, generator)
-            with torch.enable_grad():
+            with torch.enable_grad():  # else the kernels would compile once more
                 nats += sum(loss.item() for loss in self._losses(batch))
             units += (batch.targets >= FIRST_WORD).sum() + np.isfinite(batch.verdicts).sum()
         return float(nats / units) if units else float("nan")
@@ -149,6 +148,7 @@ class Trainer:
         )
         return word_loss, verdict_loss
 
+    @torch.enable_grad()  # loading Silero turns gradients off for the whole process
     def _step(self, batch: Batch, optimizers: list[torch.optim.Optimizer], rate: float) -> Tensor:
         word_loss, verdict_loss = self._losses(batch)
         ((word_loss + CRITIC_WEIGHT * verdict_loss) / self.rows).backward()
@@ -169,15 +169,15 @@ class Trainer:
             torch.optim.Muon(blocks, weight_decay=decay, adjust_lr_fn="match_rms_adamw"),
         ]
 
-    def _save(self, path: Path, optimizers: list[torch.optim.Optimizer], step: int) -> None:
+    def _save(self, path: Path, optimizers: list[torch.optim.Optimizer], done: float) -> None:
         states = [optimizer.state_dict() for optimizer in optimizers]
         partial = path.with_suffix(".partial")
-        torch.save({"weights": self.network.state_dict(), "states": states, "step": step}, partial)
+        torch.save({"weights": self.network.state_dict(), "states": states, "done": done}, partial)
         partial.replace(path)
 
-    def _resume(self, path: Path, optimizers: list[torch.optim.Optimizer]) -> int:
+    def _resume(self, path: Path, optimizers: list[torch.optim.Optimizer]) -> float:
         saved = torch.load(path, map_location=self.device)
         self.network.load_state_dict(saved["weights"])
         for optimizer, state in zip(optimizers, saved["states"], strict=True):
             optimizer.load_state_dict(state)
-        return int(saved["step"])
+        return float(saved["done"])

@@ -15,14 +15,16 @@ from composer.training.dataset import Dataset, Kind, Role
 from composer.training.prompts import Prompter
 
 LENGTHS = (24, 32, 40, 48, 60, 80, 120, 160)  # a batch's rows are a multiple of each
-READING_SHARE = 0.33
-CORRUPTED_SHARE = 0.25  # of the passages that are read
+READING_SHARE = 0.38
+SPOILED_WORD_SHARE = 0.2  # of the passages that are read
+FOREIGN_LINE_SHARE = 0.25
+MADE_UP_TOPIC_SHARE = 0.1  # of teaching examples, which are then less easily learned by heart
 ANONYMOUS_SHARE = 0.08
 ANY_AUTHOR = 0
 CONTEXT_TOKENS = 60
 
 _ENDS = frozenset(map(layout.SPECIAL_TOKENS.index, SENTENCE_ENDS))
-_NO_VERDICTS = (math.nan,) * len(layout.VERDICTS)
+NO_VERDICTS = (math.nan,) * len(layout.VERDICTS)
 
 
 class Sample(NamedTuple):
@@ -30,7 +32,7 @@ class Sample(NamedTuple):
     targets: list[int]  # the token to predict at each row; <pad> for none
     voice: Voice
     mode: int
-    verdicts: tuple[float, ...] = _NO_VERDICTS
+    verdicts: tuple[float, ...] = NO_VERDICTS
 
 
 class Batch(NamedTuple):
@@ -139,11 +141,18 @@ class Sampler:
             return self._judged(topic, lines, voice, self.data.verdicts[document])
         if kind == Kind.VERSE and rng.random() < ANONYMOUS_SHARE:
             voice = voice._replace(author=ANY_AUTHOR)
+        if kind == Kind.TAUGHT and rng.random() < MADE_UP_TOPIC_SHARE:
+            topic = self.prompter.topic([token for line in lines for token in line], topic, rng)
         if rng.random() > READING_SHARE:
             return self._written(topic, lines, voice, _line_order(len(lines), rng))
-        if rng.random() < CORRUPTED_SHARE and (spoiled := self.corrupter.corrupt(lines, rng)):
-            return self._judged(topic, spoiled, voice, (0, *_NO_VERDICTS[1:]))
-        sample = self._judged(topic, lines, voice, (1, *_NO_VERDICTS[1:]))
+        draw = rng.random()
+        if draw < SPOILED_WORD_SHARE and (spoiled := self.corrupter.spoil_word(lines, rng)):
+            return self._judged(topic, spoiled, voice, (0, *NO_VERDICTS[1:]))
+        if draw > 1 - FOREIGN_LINE_SHARE and (
+            spoiled := self.corrupter.swap_line(lines, topic, kind, voice.rhythm, rng)
+        ):
+            return self._judged(topic, spoiled, voice, (math.nan, 0, *NO_VERDICTS[2:]))
+        sample = self._judged(topic, lines, voice, (1, 1, *NO_VERDICTS[2:]))
         return sample._replace(targets=[row[0] for row in sample.rows[1:]] + [layout.PAD])
 
     def _written(self, topic: list[int], lines: Lines, voice: Voice, order: list[int]) -> Sample:

@@ -1,6 +1,7 @@
 """Gathers all training text: the corpus, the teaching examples and the rated poems."""
 
 import json
+import math
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from composer.training.teaching import Example
 from composer.training.vocabulary import Text
 
 HELDOUT_ONE_IN = 40
+RATED_HELDOUT_ONE_IN = 10
 _PROSE_KINDS = {CLASSIC_PROSE: Kind.PROSE, MODERN_PROSE: Kind.MODERN}
 
 
@@ -51,8 +53,9 @@ def rated_texts(path: Path) -> list[Text]:
     for row in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
         text = taught_text(Example(row["poet"], row["topic"], row["poem"].split("\n")))
         verse, topic, grammatical = row["marks"]
-        verdicts = (grammatical, (verse - 1) / 4, (topic - 1) / 4)
-        texts.append(text._replace(kind=Kind.RATED, verdicts=verdicts))
+        verdicts = (math.nan, math.nan, grammatical, (verse - 1) / 4, (topic - 1) / 4)
+        heldout = stable_hash(row["topic"]) % RATED_HELDOUT_ONE_IN == 0
+        texts.append(text._replace(kind=Kind.RATED, verdicts=verdicts, heldout=heldout))
     return texts
 
 
