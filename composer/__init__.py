@@ -8,11 +8,30 @@ from composer.errors import ModelError, RequestError, UnknownPoetError, VerseErr
 if TYPE_CHECKING:
     from composer.composing.composer import Composer
     from composer.composing.poem import Poem
+    from composer.composing.rhyme_finder import rhymes
+    from composer.prosody.scansion import scan
+    from composer.training.learn import learn
 
-__all__ = ["Composer", "ModelError", "Poem", "RequestError", "UnknownPoetError", "VerseError"]
+__all__ = [
+    "Composer",
+    "ModelError",
+    "Poem",
+    "RequestError",
+    "UnknownPoetError",
+    "VerseError",
+    "learn",
+    "rhymes",
+    "scan",
+]
 
 # Imported on first use, so that scanning a line does not pay for loading the network's runtime.
-_HOMES = {"Composer": "composing.composer", "Poem": "composing.poem"}
+_HOMES = {
+    "Composer": "composing.composer",
+    "Poem": "composing.poem",
+    "learn": "training.learn",
+    "rhymes": "composing.rhyme_finder",
+    "scan": "prosody.scansion",
+}
 
 
 def __getattr__(name: str) -> Any:

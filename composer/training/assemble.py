@@ -17,13 +17,12 @@ from composer.training.export import export
 from composer.training.habits import count_habits
 from composer.training.kneser_ney import write_arpa
 from composer.training.model import Network
+from composer.training.poet_folder import DEFAULT_STYLE_WEIGHT, write_poet
 from composer.training.shipped_poets import SHIPPED_POETS
 from composer.training.vocabulary import Text, Vocabulary
 
-POET_MIN_COUNTS = (1, 2, 2)
 VERSE_MIN_COUNTS = (3, 7, 7)
 FINGERPRINT_BITS = 5  # for each word and each line
-DEFAULT_STYLE_WEIGHT = 0.3
 
 
 def write_ngrams(texts: Sequence[Text], folder: Path) -> None:
@@ -50,10 +49,7 @@ def write_ngrams(texts: Sequence[Text], folder: Path) -> None:
             portrait.near_rhymes,
             habits,
         )
-        poet.folder.mkdir(parents=True, exist_ok=True)
-        poet.save()
-        lines = (sentence(line) for poem in own for line in poem)
-        write_arpa(lines, poet.folder / NGRAMS, POET_MIN_COUNTS)
+        write_poet(poet, own)
 
 
 def write_lexicon(texts: Sequence[Text], vocabulary: Vocabulary, folder: Path) -> None:
