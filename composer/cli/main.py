@@ -13,6 +13,10 @@ COMMANDS = (
 )
 
 
+class BadRequest(click.ClickException):
+    exit_code = 2  # as for a wrong option
+
+
 class Commands(click.Group):
     """Loads subcommands lazily, and shows failures that a user can mend as one line."""
 
@@ -28,9 +32,8 @@ class Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly when the reader has gone
         except (VerseError, OSError) as error:
-            failure = click.ClickException(str(error))
-            failure.exit_code = 2 if isinstance(error, RequestError) else 1
-            raise failure from error
+            failure = BadRequest if isinstance(error, RequestError) else click.ClickException
+            raise failure(str(error)) from error
 
 
 @click.group(cls=Commands)

@@ -62,7 +62,10 @@ def topic_rows(topic: Sequence[int]) -> list[Row]:
 
 
 def poem_rows(
-    lines: Sequence[Sequence[int]], order: Sequence[int], syllables: Sequence[int], mode: int
+    lines: Sequence[Sequence[int]],
+    order: Sequence[int],
+    syllables: Sequence[int] | np.ndarray,
+    mode: int,
 ) -> list[Row]:
     """Rows for the lines named by `order`. `syllables` is indexed by token."""
     rows: list[Row] = []
@@ -76,7 +79,7 @@ def poem_rows(
 
 
 def reading_rows(
-    lines: Sequence[Sequence[int]], topic: Sequence[int], syllables: Sequence[int]
+    lines: Sequence[Sequence[int]], topic: Sequence[int], syllables: Sequence[int] | np.ndarray
 ) -> list[Row]:
     rows = poem_rows(lines, range(len(lines)), syllables, READING)
     return rows + topic_rows([*topic, END])

@@ -158,7 +158,8 @@ def _stanza_schemes(request: Request, habit: Habit, letters: int) -> list[tuple[
     if rest == 0:
         return [(habit.scheme,)] * whole
     last = 3 if rest == 3 else rest + 4
-    return [(habit.scheme,)] * ((letters - last) // 4) + [(_SHORT_SCHEMES[last],)]
+    schemes = [habit.scheme] * ((letters - last) // 4) + [_SHORT_SCHEMES[last]]
+    return [(scheme,) for scheme in schemes]
 
 
 def _is_rhymed(key: tuple[int, str], letters: list[tuple[int, str]]) -> bool:
@@ -182,7 +183,7 @@ def _endings(
     rhymes: list[int],
     given: dict[int, GivenLine],
 ) -> list[int]:
-    """As asked; else by the letters' case; else alternating from rhyme to rhyme, as is classic."""
+    """As asked; else by the letters' case; else alternating from rhyme to rhyme."""
     groups = [number if rhyme == NO_RHYME else rhyme for number, rhyme in enumerate(rhymes)]
     scheme = request.scheme or ""
     if request.endings:

@@ -41,8 +41,8 @@ _EMPTY_LEMMAS = frozenset(
 )
 _REQUESTS = frozenset("написать сочинить придумать поздравить пожелать поблагодарить".split())
 _KIND_LEMMAS = frozenset(
-    """поздравлять поздравить поздравление пожелать желать пожелание рождение рожденье юбилей свадьба
-    праздник спасибо благодарить благодарность новоселье годовщина именины""".split()
+    """поздравлять поздравить поздравление пожелать желать пожелание рождение рожденье юбилей
+    свадьба праздник спасибо благодарить благодарность новоселье годовщина именины""".split()
 )
 
 
@@ -76,7 +76,8 @@ def understand(text: str) -> Topic:
         if not (parse and decency.is_indecent(token, morphology.lemma(parse)))
     ]
     mentions = Counter(lemmas.get(token) for token in tokens)
-    prompt, keywords = [], {}
+    prompt: list[str] = []
+    keywords: dict[str, Keyword] = {}
     for index, (token, parse) in enumerate(words):
         if parse is None:
             prompt.append("." if token in SENTENCE_ENDS else ",")

@@ -51,7 +51,7 @@ def write_sheet(systems: dict[str, list[dict[str, Any]]], folder: Path, seed: in
 
 
 def score_sheet(folder: Path, answers: dict[str, str]) -> dict[str, dict[str, Estimate]]:
-    """Each system's scales, from the text of each answer file. A poem's marks are averaged over raters first."""
+    """Each system's scales, from each answer file's text. A poem's raters are averaged first."""
     key = json.loads((folder / "key.json").read_text(encoding="utf-8"))
     marks: dict[tuple[str, str], dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
     for path, text in answers.items():

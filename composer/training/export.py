@@ -79,7 +79,7 @@ class _Graph:
         return self.node("RMSNormalization", value, gain, epsilon=RMS_EPSILON)
 
     def save(
-        self, path: Path, inputs: dict[str, tuple[int, int]], outputs: dict[str, int], **sizes: int
+        self, path: Path, inputs: dict[str, tuple[Any, int]], outputs: dict[str, int], **sizes: int
     ) -> None:
         graph = helper.make_graph(
             self.nodes,
@@ -107,7 +107,7 @@ def export(network: Network, vectors: np.ndarray, prior: np.ndarray, folder: Pat
 
 def load_weights(folder: Path) -> dict[str, torch.Tensor]:
     """The torch weights of an exported network, to go on training from."""
-    arrays = {}
+    arrays: dict[str, np.ndarray] = {}
     for name in (STEP, EMBEDDER):
         with loading(folder / name) as path:
             arrays |= {

@@ -73,7 +73,7 @@ class Sampler:
         """Always the same passages, written in couplets or, if rated, read."""
         rng = Random(0)
         samples = []
-        for document in np.flatnonzero((self.data.kind == kind) & self.data.heldout):
+        for document in np.flatnonzero((self.data.kind == kind) & self.data.heldout).tolist():
             topic, lines = self._passage(document, rng)
             voice = self._voice(document, lines)
             if kind == Kind.RATED:

@@ -48,7 +48,7 @@ def taught_text(example: Example) -> Text:
 
 
 def rated_texts(path: Path) -> list[Text]:
-    """JSON Lines of `poet`, `topic`, `poem`, and the rubric's `marks`: verse, topic, grammatical."""
+    """JSON Lines of `poet`, `topic`, `poem`, and `marks`: verse, topic, grammatical."""
     texts = []
     for row in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
         text = taught_text(Example(row["poet"], row["topic"], row["poem"].split("\n")))

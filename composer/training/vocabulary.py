@@ -87,7 +87,8 @@ class Vocabulary:
                 popularity[token] += weight * count  # type: ignore[assignment]
         popularity.update(dict.fromkeys((token for text in texts for token in text.topic), 0))
         popularity[SPECIAL_TOKENS[2]] = sum(len(text.lines) for text in texts)
-        listed, others = list(map(describe, SPECIAL_TOKENS)), []
+        listed = list(map(describe, SPECIAL_TOKENS))
+        others: list[Word] = []
         for token, _ in popularity.most_common():
             if token not in SPECIAL_TOKENS:
                 word = describe(token)

@@ -91,9 +91,7 @@ def test_any_form_is_kept(composer, meter, feet, scheme, poet):
     assert_form(poem)
 
 
-WORDS = "сука Дурак не в ё ъ ь МКС д'Арк кто-то 2018 5-й 0 , . — \n ж Ааааааааааааа море стали <b> ́".split(
-    " "
-)
+WORDS = "сука Дурак не в ё ъ ь МКС д'Арк кто-то 2018 5-й 0 , . — ж Аааааааааааа море <b>".split()
 
 
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)

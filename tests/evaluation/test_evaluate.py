@@ -7,7 +7,10 @@ from composer.cli.main import main
 from composer.composing.poets import Poets
 from composer.evaluation import checks, form
 
-GOOD = "Кот уснул на тёплой крыше,\nДремлет солнце в тишине.\nВетер дует тише, тише,\nТени бродят по стене."
+GOOD = """Кот уснул на тёплой крыше,
+Дремлет солнце в тишине.
+Ветер дует тише, тише,
+Тени бродят по стене."""
 BAD = "Кота видел я вчера вечером на улице,\nБольшой кошка спит.\nИдёт дождь\nДалеко отсюда."
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from composer.errors import VerseError
 from composer.evaluation.senteval.engine import Batcher, Params, Prepare, Sentences
+from composer.files import shipped_models
 from composer.russian.text import is_word, tokenize
 from composer.russian.vectors import navec, unit_vectors, vector_row
 
@@ -50,6 +51,28 @@ def navec_idf() -> Encoder:
     )
 
 
+def topic_encoder() -> Encoder:
+    """What the composer's network keeps of a topic: its keys and values, averaged over words."""
+    from composer.composing import layout
+    from composer.composing.features import describe
+    from composer.composing.models import Models
+    from composer.composing.network import Reader
+    from composer.composing.topic import understand
+
+    models = Models(shipped_models(), threads=1)
+    lexicon, network = models.lexicon, models.network
+
+    def encode(sentence: list[str]) -> np.ndarray:
+        tokens = understand(" ".join(sentence)).tokens
+        vectors = network.embed([describe(token) for token in (*tokens, ",")])
+        ids = [lexicon.ids.get(token, len(lexicon.tokens) + n) for n, token in enumerate(tokens)]
+        reader = Reader(network, layout.Voice(author=0, rhythm=0, line_count=4), vectors)
+        reader.start(layout.topic_rows(ids))
+        return np.asarray(reader.cache[min(1, len(ids)) : reader.slots].mean(axis=0))
+
+    return Encoder(lambda params, batch: list(map(encode, batch)))
+
+
 def minilm() -> Encoder:
     """A multilingual transformer, downloaded on first use."""
     try:
@@ -67,5 +90,6 @@ def minilm() -> Encoder:
 ENCODERS: dict[str, Callable[[], Encoder]] = {
     "navec-mean": navec_mean,
     "navec-idf": navec_idf,
+    "network": topic_encoder,
     "minilm": minilm,
 }
