@@ -69,8 +69,8 @@ cdef struct Step:  # one token added to a hypothesis
     uint32_t covered  # a bit for each keyword used
     float score
     float priority  # the score less what finishing is expected to cost
-    float log_prob
-    float style
+    float promise  # the critic's opinion of the lines finished so far
+    int judged_slot  # the row that gave it
 
 
 cdef struct Node:

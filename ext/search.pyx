@@ -114,22 +114,29 @@ cdef class Search:
                     path_view[row, self.prompt_rows + node.depth] = node.slot
         return rows, paths
 
-    def advance(self, const float[:, ::1] log_probs not None, int width):
-        """Extend the pending hypotheses by their rows of `log_probs`; keep at most `width`."""
+    def advance(
+        self, const float[:, ::1] log_probs not None, const float[::1] promises not None, int width
+    ):
+        """Extend the pending hypotheses by their rows of `log_probs`; keep at most `width`.
+
+        One whose line ends here has its item of `promises` added to its priority from now on.
+        """
         cdef int row, count = self.beam.size()
         if log_probs.shape[0] != count or log_probs.shape[1] != self.words.shape[0]:
             raise ValueError("log_probs does not match the pending rows")
+        if promises.shape[0] != count:
+            raise ValueError("promises does not match the pending rows")
         with nogil:
             self.slots_used += count
             self.steps.clear()
             for row in range(count):
-                self._expand(self.beam[row], &log_probs[row, 0])
+                self._expand(self.beam[row], &log_probs[row, 0], promises[row])
             self._select(self.steps, width, self._bar(width))
             if self.beam.empty() and not self.closings.empty():
                 self._start_next_line(width)
 
     def finished(self):
-        """Each whole stanza, best first: tokens as written, keyword bits, score, log-prob, style."""
+        """Each whole stanza, best first: its tokens as written, keyword bits, score, last slot."""
         stanzas = []
         cdef int index
         cdef Step last
@@ -137,7 +144,7 @@ cdef class Search:
             last = self.nodes[index].step
             self._recall(last.parent)
             tokens = list(self.history)[::-1]
-            stanzas.append((tokens, last.covered, last.score, last.log_prob, last.style))
+            stanzas.append((tokens, last.covered, last.score, last.judged_slot))
         return stanzas
 
     # Expansion
@@ -148,13 +155,13 @@ cdef class Search:
             self.history.push_back(self.nodes[index].step.token)
             index = self.nodes[index].step.parent
 
-    cdef void _expand(self, int index, const float *log_probs) noexcept nogil:
+    cdef void _expand(self, int index, const float *log_probs, float promise) noexcept nogil:
         cdef const Node *node = &self.nodes[index]
         cdef bint opens = node.step.token == LINE
         cdef int token
         self._recall(index)
         if self.left[node.step.state] == 0:
-            self._close_line(index, log_probs[LINE])
+            self._close_line(index, log_probs[LINE], promise)
         elif not self.words[node.step.token].flags & MARK:
             for token in range(FIRST_WORD):
                 if self.words[token].flags & (FINAL if opens and self.plan[self.line].is_last else MARK):
@@ -260,8 +267,6 @@ cdef class Search:
         cdef Context poet, verse
         cdef float style = self._style(node, token, &poet, &verse)
         step.parent, step.token = parent, token
-        step.log_prob += token_log_prob
-        step.style += style
         step.score += token_log_prob + choice.bonus + self.tuning.style * style
         step.score -= self._repetition(token)
         if token >= FIRST_WORD:
@@ -275,7 +280,7 @@ cdef class Search:
             step.covered |= 1u << choice.keyword
         if step.score == -INFINITY:
             return
-        step.priority = step.score - self._cost_to_finish(&step)
+        step.priority = step.score + step.promise - self._cost_to_finish(&step)
         if token < FIRST_WORD and self._owes_rhyme(node):
             step.priority -= self.tuning.pending_rhyme_cost
         if self.plan[self.line].initial and not self._gives_initial(step.state, token):
@@ -340,15 +345,15 @@ cdef class Search:
 
     # Ends of lines
 
-    cdef void _close_line(self, int index, float line_log_prob) noexcept nogil:
+    cdef void _close_line(self, int index, float line_log_prob, float promise) noexcept nogil:
         cdef Step step = self.nodes[index].step
         cdef int initial = self.plan[self.line].initial
         if (initial and self.words[step.token].initial != initial) or self._is_copied():
             return
         step.parent, step.token = index, LINE
-        step.log_prob += line_log_prob
         step.score += line_log_prob
-        step.priority += line_log_prob
+        step.priority += line_log_prob + promise - step.promise
+        step.promise, step.judged_slot = promise, self.nodes[index].slot
         self.closings.push_back(step)
 
     cdef bint _is_copied(self) noexcept nogil:

@@ -1,7 +1,6 @@
 """Scores finished drafts by reading them forward, as a reader will."""
 
 from collections.abc import Sequence
-from dataclasses import astuple
 
 import numpy as np
 
@@ -22,7 +21,7 @@ def varied(drafts: Sequence[Draft], count: int) -> list[Draft]:
 
 
 def measure(reader: Reader, palette: Palette, drafts: Sequence[Draft]) -> np.ndarray:
-    """A row for each draft, with a column for each field of CriticWeights."""
+    """A row for each draft, with a column for each number of CriticWeights."""
     passages = [layout.reading_rows(one.lines, palette.topic, palette.syllables) for one in drafts]
     return np.array(
         [
@@ -32,6 +31,7 @@ def measure(reader: Reader, palette: Palette, drafts: Sequence[Draft]) -> np.nda
                 judgement.poem.min(),
                 judgement.topic,
                 *judgement.verdicts,
+                *draft.verdicts,
                 sum(palette.syllables[line].sum() for line in draft.lines),
             )
             for draft, judgement in zip(drafts, reader.judge(passages), strict=True)
@@ -40,4 +40,4 @@ def measure(reader: Reader, palette: Palette, drafts: Sequence[Draft]) -> np.nda
 
 
 def scores(measures: np.ndarray, weights: CriticWeights) -> list[float]:
-    return list((measures @ np.array(astuple(weights))).tolist())
+    return list((measures @ np.hstack(list(vars(weights).values()))).tolist())

@@ -1,9 +1,10 @@
 """How a topic and a stanza are laid out for the network, in training and at run time alike.
 
 Writing: <topic> and its words, then the lines in any order, each as <line> and its tokens from
-the last to the first, so that a line starts from its rhyme.
+the last to the first, so that a line starts from its rhyme. The critic gives its verdicts so far
+at the last row of each line.
 Reading: the lines in their natural order, each after <line>; then <topic>, its words and <end>,
-where the critic gives its verdicts.
+where the critic gives its verdicts on the whole.
 """
 
 from collections.abc import Sequence

@@ -71,15 +71,14 @@ class Reader:
         self.network, self.voice, self.extra_words = network, voice, extra_words
         self.cache = np.empty((1024, network.cache_width), np.float32)
         self.slots = 0
+        self.verdicts: list[np.ndarray] = []  # for each slot
 
     def start(self, rows: list[Row]) -> None:
         """Read what comes before the search's own rows, into the first slots."""
-        _, _, new = self._run_passages(np.array([rows]), WRITING)
-        self.slots = 0
-        self._store(new)
+        self._store(*self._run_passages(np.array([rows]), WRITING)[1:])
 
-    def step(self, rows: np.ndarray, paths: np.ndarray) -> np.ndarray:
-        """Read one more row after each path of slots; returns what may come next."""
+    def step(self, rows: np.ndarray, paths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Read one more row after each path of slots; returns log-probabilities and verdicts."""
         used = np.zeros(self.slots + 1, bool)
         used[paths] = True  # the padding, -1, marks the spare last item
         live = np.flatnonzero(used[:-1])
@@ -88,9 +87,9 @@ class Reader:
         full_paths = np.hstack([renumbered[paths], own])
         mask = np.zeros((len(rows), 1, full_paths.shape[1]), np.float32)
         mask[:, 0, :-1][paths < 0] = HIDDEN
-        log_probs, _, new = self._run(rows, WRITING, full_paths, mask, self.cache[live])
-        self._store(new)
-        return log_probs
+        log_probs, verdicts, new = self._run(rows, WRITING, full_paths, mask, self.cache[live])
+        self._store(verdicts, new)
+        return log_probs, verdicts
 
     def judge(self, passages: list[list[Row]]) -> list[Judgement]:
         """Each passage is from layout.reading_rows."""
@@ -132,7 +131,8 @@ class Reader:
             extra_words=self.extra_words,
         )
 
-    def _store(self, new: np.ndarray) -> None:
+    def _store(self, verdicts: np.ndarray, new: np.ndarray) -> None:
+        self.verdicts.extend(verdicts)
         while self.slots + len(new) > len(self.cache):
             self.cache = np.concatenate([self.cache, np.empty_like(self.cache)])
         self.cache[self.slots : self.slots + len(new)] = new

@@ -33,7 +33,7 @@ class Draft(NamedTuple):
     lines: list[list[int]]
     covered: int  # a bit for each keyword
     score: float  # of the written lines; the given ones cost nothing
-    style: float
+    verdicts: np.ndarray  # the critic's, from writing it
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,7 @@ def search(
     order: Sequence[int],
     urgency: np.ndarray,
     tuning: SearchTuning,
+    guidance: Sequence[float],
     width: int,
     seed: int,
     deadline: float,
@@ -93,21 +94,25 @@ def search(
         [passage.given[line][::-1] for line in given],
     )
     # A line takes about as many steps as it has syllables, and two for its ends.
-    _run(beam, reader, width, sum(plan.syllables + 2 for plan in plans[len(given) :]), deadline)
+    steps = sum(plan.syllables + 2 for plan in plans[len(given) :])
+    _run(beam, reader, np.array(guidance, np.float32), width, steps, deadline)
     return [
-        Draft(_split(tokens, order), covered, score, style)
-        for tokens, covered, score, _, style in beam.finished()
+        Draft(_split(tokens, order), covered, score, reader.verdicts[slot])
+        for tokens, covered, score, slot in beam.finished()
     ]
 
 
-def _run(beam: Search, reader: Reader, width: int, steps: int, deadline: float) -> None:
+def _run(
+    beam: Search, reader: Reader, guidance: np.ndarray, width: int, steps: int, deadline: float
+) -> None:
     narrowed = width
     while True:
         started = time.monotonic()
         rows, paths = beam.pending()
         if not len(rows):
             return
-        beam.advance(reader.step(rows, paths), narrowed)
+        log_probs, verdicts = reader.step(rows, paths)
+        beam.advance(log_probs, verdicts @ guidance, narrowed)
         now, steps = time.monotonic(), max(1, steps - 1)
         if now + steps * (now - started) > deadline:
             narrowed = max(min(width, NARROWEST), narrowed // 2)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+Verdicts = tuple[float, ...]  # a weight for each of layout.VERDICTS
+
 
 class Effort(NamedTuple):
     width: int  # of the beam
@@ -44,11 +46,8 @@ class CriticWeights:
     forward: float = 0.3
     weakest_word: float = 0.0
     topic: float = 0.3
-    intact_verdict: float = 1.0
-    connected_verdict: float = 0.0
-    grammatical_verdict: float = 0.0
-    verse_verdict: float = 0.0
-    topic_verdict: float = 0.0
+    reading_verdicts: Verdicts = (1, 0, 0, 0, 0)
+    writing_verdicts: Verdicts = (0, 0, 0, 0, 0)
     syllables: float = 1.0
 
 
@@ -56,6 +55,7 @@ class CriticWeights:
 class Tuning:
     search: SearchTuning = SearchTuning()
     critic: CriticWeights = CriticWeights()
+    guidance: Verdicts = (0, 0, 0, 0, 0)  # steers the search at the end of each line
     in_couplets: bool = True  # the order of lines in the first search; the others alternate
     required_keywords: int = 2  # kept whenever the search can find a way
     required_urgency: float = 5.0

@@ -129,6 +129,7 @@ class Writer:
             order=layout.couplet_order(len(window)) if in_couplets else range(len(window)),
             urgency=urgency,
             tuning=replace(tuning.search, noise=noise),
+            guidance=tuning.guidance,
             width=self.effort.width * (1 if attempt <= self.effort.searches else 3),
             seed=self.rng.getrandbits(64),
             deadline=now + SEARCH_SHARE * (deadline - now),

@@ -17,12 +17,12 @@ from tqdm import tqdm
 from composer.composing.layout import FIRST_WORD, PAD
 from composer.training.dataset import Dataset, Kind
 from composer.training.model import Network, Size
-from composer.training.sampler import LENGTHS, NO_VERDICTS, Batch, Sampler
+from composer.training.sampler import LENGTHS, Batch, Sampler
 
 _PROGRESS = "{desc}: {percentage:3.0f}% {bar} {elapsed}<{remaining}{postfix}"
 CHECKPOINT_SECONDS = 120
 FORGET_SHARE = 0.1  # of words lose their own rows in a step, so that rare words are learned too
-CRITIC_WEIGHT = 2.0  # one verdict counts as this many words
+CRITIC_WEIGHT = 1.5  # one verdict counts as this many words
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ class Trainer:
         nats = units = 0.0
         for start in range(0, len(samples), count):
             part = samples[start : start + count]
-            blanks = [part[0]._replace(rows=part[0].rows[:1], targets=[PAD], verdicts=NO_VERDICTS)]
+            blanks = [part[0]._replace(rows=part[0].rows[:1], targets=[PAD], verdicts={})]
             part += blanks * (count - len(part))  # one shape, so that nothing compiles again
             batch = self.sampler.batch(part, LENGTHS[-1], self.words, generator)
             with torch.enable_grad():  # else the kernels would compile once more

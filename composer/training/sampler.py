@@ -1,7 +1,7 @@
 """Cuts documents into passages and lays them out as batches of one fixed size."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from random import Random
 from typing import NamedTuple
 
@@ -15,16 +15,20 @@ from composer.training.dataset import Dataset, Kind, Role
 from composer.training.prompts import Prompter
 
 LENGTHS = (24, 32, 40, 48, 60, 80, 120, 160)  # a batch's rows are a multiple of each
-READING_SHARE = 0.38
-SPOILED_WORD_SHARE = 0.2  # of the passages that are read
-FOREIGN_LINE_SHARE = 0.25
+READING_SHARE = 0.3
+SPOILED_WORD_SHARE = 0.13
+FOREIGN_LINE_SHARE = 0.17
 MADE_UP_TOPIC_SHARE = 0.1  # of teaching examples, which are then less easily learned by heart
 ANONYMOUS_SHARE = 0.08
 ANY_AUTHOR = 0
 CONTEXT_TOKENS = 60
 
 _ENDS = frozenset(map(layout.SPECIAL_TOKENS.index, SENTENCE_ENDS))
-NO_VERDICTS = (math.nan,) * len(layout.VERDICTS)
+
+Verdicts = tuple[float, ...]  # in the order of layout.VERDICTS; NaN where nothing is known
+SOUND, BROKEN, DISCONNECTED = (
+    (*known, math.nan, math.nan, math.nan) for known in ((1, 1), (0, math.nan), (math.nan, 0))
+)
 
 
 class Sample(NamedTuple):
@@ -32,7 +36,7 @@ class Sample(NamedTuple):
     targets: list[int]  # the token to predict at each row; <pad> for none
     voice: Voice
     mode: int
-    verdicts: tuple[float, ...] = NO_VERDICTS
+    verdicts: Mapping[int, Verdicts]  # by row
 
 
 class Batch(NamedTuple):
@@ -77,9 +81,11 @@ class Sampler:
             topic, lines = self._passage(document, rng)
             voice = self._voice(document, lines)
             if kind == Kind.RATED:
-                samples.append(self._judged(topic, lines, voice, self.data.verdicts[document]))
+                verdicts = tuple(self.data.verdicts[document])
+                samples.append(self._read(topic, lines, voice, verdicts, imitate=False))
             elif lines:
-                samples.append(self._written(topic, lines, voice, layout.couplet_order(len(lines))))
+                sample = self._written(topic, lines, voice, layout.couplet_order(len(lines)))
+                samples.append(sample._replace(verdicts={}))
         return [sample for sample in samples if len(sample.rows) <= LENGTHS[-1]]
 
     def batches(
@@ -104,7 +110,8 @@ class Sampler:
         for index, sample in enumerate(samples):
             rows[index, : len(sample.rows)] = sample.rows
             targets[index, : len(sample.rows)] = sample.targets
-            verdicts[index, len(sample.rows) - 1] = sample.verdicts
+            for row, verdict in sample.verdicts.items():
+                verdicts[index, row] = verdict
         flat = rows.reshape(-1, 4)
         voices = np.repeat([sample.voice for sample in samples], length, axis=0)
         modes = np.repeat([sample.mode for sample in samples], length)
@@ -137,35 +144,60 @@ class Sampler:
         if not lines or sum(map(len, lines)) + len(lines) > layout.MAX_POEM_ROWS:
             return None
         kind, voice = self.data.kind[document], self._voice(document, lines)
-        if kind == Kind.RATED:
-            return self._judged(topic, lines, voice, self.data.verdicts[document])
         if kind == Kind.VERSE and rng.random() < ANONYMOUS_SHARE:
             voice = voice._replace(author=ANY_AUTHOR)
         if kind == Kind.TAUGHT and rng.random() < MADE_UP_TOPIC_SHARE:
             topic = self.prompter.topic([token for line in lines for token in line], topic, rng)
-        if rng.random() > READING_SHARE:
-            return self._written(topic, lines, voice, _line_order(len(lines), rng))
+        if kind == Kind.RATED:
+            verdicts, flawed = tuple(self.data.verdicts[document]), set(range(len(lines)))
+        else:
+            spoiled, verdicts = self._spoil(lines, topic, kind, voice, rng)
+            flawed = {number for number, line in enumerate(lines) if line != spoiled[number]}
+            lines = spoiled
+        if rng.random() < READING_SHARE:
+            return self._read(topic, lines, voice, verdicts, imitate=not flawed)
+        return self._written(topic, lines, voice, _line_order(len(lines), rng), flawed, verdicts)
+
+    def _spoil(
+        self, lines: Lines, topic: list[int], kind: Kind, voice: Voice, rng: Random
+    ) -> tuple[Lines, Verdicts]:
+        """Now and then, the lines with a fault; and what the critic should say of them."""
         draw = rng.random()
         if draw < SPOILED_WORD_SHARE and (spoiled := self.corrupter.spoil_word(lines, rng)):
-            return self._judged(topic, spoiled, voice, (0, *NO_VERDICTS[1:]))
+            return spoiled, BROKEN
         if draw > 1 - FOREIGN_LINE_SHARE and (
             spoiled := self.corrupter.swap_line(lines, topic, kind, voice.rhythm, rng)
         ):
-            return self._judged(topic, spoiled, voice, (math.nan, 0, *NO_VERDICTS[2:]))
-        sample = self._judged(topic, lines, voice, (1, 1, *NO_VERDICTS[2:]))
-        return sample._replace(targets=[row[0] for row in sample.rows[1:]] + [layout.PAD])
+            return spoiled, DISCONNECTED
+        return lines, SOUND
 
-    def _written(self, topic: list[int], lines: Lines, voice: Voice, order: list[int]) -> Sample:
-        prompt = layout.topic_rows(topic)
+    def _written(
+        self,
+        topic: list[int],
+        lines: Lines,
+        voice: Voice,
+        order: list[int],
+        flawed: Collection[int] = (),
+        verdicts: Verdicts = SOUND,
+    ) -> Sample:
+        """Each line ends with a verdict on all so far. From the first flawed line on, that is
+        `verdicts`, and the words are no longer imitated."""
+        rows = layout.topic_rows(topic)
         poem = layout.poem_rows(lines, order, self.syllables, WRITING)
-        targets = [layout.PAD] * len(prompt) + [row[0] for row in poem[1:]] + [LINE]
-        return Sample(prompt + poem, targets, voice, WRITING)
+        targets = [layout.PAD] * len(rows)
+        judged, is_sound = {}, True
+        for line in order:
+            is_sound &= line not in flawed
+            targets += [token * is_sound for token in (*lines[line][::-1], LINE)]
+            judged[len(targets) - 1] = SOUND if is_sound else verdicts
+        return Sample(rows + poem, targets, voice, WRITING, judged)
 
-    def _judged(
-        self, topic: list[int], lines: Lines, voice: Voice, verdicts: tuple[float, ...]
+    def _read(
+        self, topic: list[int], lines: Lines, voice: Voice, verdicts: Verdicts, imitate: bool
     ) -> Sample:
         rows = layout.reading_rows(lines, topic, self.syllables)
-        return Sample(rows, [layout.PAD] * len(rows), voice, READING, verdicts)
+        targets = [row[0] * imitate for row in rows[1:]] + [layout.PAD]
+        return Sample(rows, targets, voice, READING, {len(rows) - 1: verdicts})
 
     def _voice(self, document: int, lines: Lines) -> Voice:
         return Voice(int(self.data.author[document]), int(self.data.rhythm[document]), len(lines))
@@ -239,7 +271,7 @@ def _stanza(tokens: list[int], rng: Random) -> Lines:
 
 def _line_order(count: int, rng: Random) -> list[int]:
     draw = rng.random()
-    if draw < 0.45:
+    if draw < 0.55:
         return layout.couplet_order(count)
     if draw < 0.8:
         return list(range(count))

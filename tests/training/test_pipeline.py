@@ -73,7 +73,7 @@ def test_the_graph_agrees_with_torch_row_by_row_and_whole(tiny):
     reader = Reader(network, voice, words)
     reader.start(rows[:4].tolist())
     reader.step(rows[4:5], np.array([[0, 1, 2, 3]]))
-    log_probs = reader.step(rows[[5, 5]], np.array([[0, 1, 2, 3, 4], [0, -1, -1, -1, -1]]))
+    log_probs, _ = reader.step(rows[[5, 5]], np.array([[0, 1, 2, 3, 4], [0, -1, -1, -1, -1]]))
     centred = log_probs[:, first_extra:] - log_probs[:, first_extra:].mean(axis=1, keepdims=True)
     errors = np.abs(centred - (expected - expected.mean())).max(axis=1)
     assert errors[0] < 0.02 < errors[1]
