@@ -4,6 +4,7 @@ import json
 import logging
 import os
 import re
+import zlib
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
     from composer.composing.ngrams import Ngrams
 
 FORMAT_VERSION = 1
-DESCRIPTION, NGRAMS, FINGERPRINT = "poet.json", "ngrams.arpa", "fingerprint.npy"
+DESCRIPTION, NGRAMS = "poet.json", "ngrams.arpa"
+FINGERPRINT, CHECKSUMS = "fingerprint.npy", "checksums.json"  # only a learned poet has these
 DATA_VARIABLE = "VERSE_DATA"
 POET_ID = re.compile("[A-Za-zА-Яа-яЁё0-9][A-Za-zА-Яа-яЁё0-9_-]{0,39}")
 SET_ASIDE = ".replaced"  # ends the name of a poet's folder until the new one is in its place
@@ -166,8 +168,26 @@ class Poets:
             status = path.stat()
         version = folder, status.st_ino, status.st_mtime_ns, status.st_size
         if poet_id not in self._learned or self._learned[poet_id][0] != version:
-            self._learned[poet_id] = version, Poet.load(folder)
+            poet = Poet.load(folder)
+            _verify(folder)
+            self._learned[poet_id] = version, poet
         return self._learned[poet_id][1]
+
+
+def seal(folder: Path) -> None:
+    """Record the checksums by which a learned poet is known to be whole without loading him."""
+    checksums = {name: zlib.crc32((folder / name).read_bytes()) for name in (NGRAMS, FINGERPRINT)}
+    (folder / CHECKSUMS).write_text(json.dumps(checksums) + "\n", encoding="utf-8")
+
+
+def _verify(folder: Path) -> None:
+    with loading(folder / CHECKSUMS) as path:
+        recorded = json.loads(path.read_bytes())
+        checksums = {name: recorded[name] for name in (NGRAMS, FINGERPRINT)}
+    for name, checksum in checksums.items():
+        with loading(folder / name) as path:
+            if zlib.crc32(path.read_bytes()) != checksum:
+                raise ValueError("wrong checksum")
 
 
 def _learned_folders() -> dict[str, Path]:

@@ -19,6 +19,7 @@ from composer.composing.poets import (
     Poet,
     Poets,
     learned_folder,
+    seal,
 )
 from composer.errors import RequestError
 from composer.files import shipped_models
@@ -30,7 +31,7 @@ from composer.training.poet_folder import DEFAULT_STYLE_WEIGHT, write_poet
 MIN_WORDS = 500
 MAX_CHARACTERS = 10_000_000
 MAX_FULL_NAME = 100
-STEPPED_SHARE = 0.3  # of the lines; with more, he writes in steps
+STEPPED_SHARE = 0.15  # of the lines; Mayakovsky has twice as many
 COMPARED_LINES = 4000
 POET_SHARE = 0.1  # of a word's chance, when voices are compared; all verse gives the rest
 
@@ -68,6 +69,7 @@ def learn(
         )
         write_poet(draft, poems)
         np.save(draft.folder / FINGERPRINT, fingerprint(lines))
+        seal(draft.folder)
         _put_in_place(draft.folder, target, replace)
     return Poet.load(target)
 
