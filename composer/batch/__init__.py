@@ -1,0 +1,1 @@
+"""Many poems: a file of topics in, JSON Lines out."""
