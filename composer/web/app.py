@@ -30,6 +30,18 @@ MEDIA_TYPES = {
 }
 
 
+class PromptApp(App):
+    """Falcon waits for a body's first bytes before it routes, where none of our limits apply."""
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:  # type: ignore[override]
+        ahead = [{"type": "http.request", "body": b"", "more_body": True}]
+
+        async def receive_empty_first() -> Any:
+            return ahead.pop() if ahead else await receive()
+
+        await super().__call__(scope, receive_empty_first, send)
+
+
 class Document:
     """JSON that never changes."""
 
@@ -59,7 +71,7 @@ class PageFile:
 def create_app(composer: Composer, contest_effort: str) -> App:
     """A worker takes connections only after its first poem, so /ready has nothing to check."""
     monitor, writing, reference = Monitor(), Writing(composer, contest_effort), Reference(composer)
-    app = App(middleware=[monitor])
+    app = PromptApp(middleware=[monitor])
     app.add_route("/ready", Document({"ready": True}))
     app.add_route("/generate/{poet_id}", writing, suffix="contest")
     app.add_route("/api/write", writing)

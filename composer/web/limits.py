@@ -14,6 +14,6 @@ EFFORT_WORK = {"fast": 1, "normal": 3, "best": 18}
 WORK = 120
 WRITING_SECONDS = 30.0  # for all the poems of one request
 
-EXPECTED_WAIT_SECONDS = 2.0  # a request that would wait longer is refused at once
-WAIT_SECONDS = 3.0  # ...and one that has waited this long, against expectation, is refused then
+EXPECTED_WAIT_SECONDS = 1.5  # a request that would wait longer is refused at once
+WAIT_SECONDS = 3.5  # ...and one that has waited this long, against expectation, is refused then
 ANSWER_SECONDS = GENERATE_SECONDS - 0.75  # for a quatrain; the search may run a little over

@@ -51,6 +51,8 @@ def serve(bind: str, workers: int | None, effort: str, models: Path | None) -> N
     master, scratch = os.getpid(), Path(tempfile.mkdtemp(prefix="verse-serve-"))
     os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(scratch)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the CPUs are for the network's threads
+    # Or importing ONNX Runtime starts an uploader's thread, and a forked worker hangs at exit.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
     failure = scratch / "failure"
@@ -91,6 +93,8 @@ def _prepare(
     composer = Composer(models, threads)
     for poet in composer.poets():
         composer.models.ngram_ids(poet.ngrams)
+    if threads == 1:  # the network then starts no thread, so it too can be shared
+        _ = composer.models.network
     app = create_app(composer, effort)
     gc.freeze()  # or the collector would write to shared pages, and each worker would copy them
     host, port = listener.getsockname()[:2]
@@ -117,9 +121,9 @@ def _prepare(
 
 
 def _write_first_poem(composer: "Composer", failure: Path) -> None:
-    """The network loads only now, after the fork. If it cannot, the master reports why."""
+    """A network with threads loads only now. If it cannot, the master reports why."""
     try:
-        composer.write("море", composer.poets()[0].id, effort="fast", deadline=0.01)
+        composer.write("море", composer.poets()[0].id, effort="fast")
     except VerseError as error:
         failure.write_text(str(error), encoding="utf-8")
         os.kill(os.getppid(), signal.SIGTERM)
