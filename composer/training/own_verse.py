@@ -3,6 +3,7 @@
 import json
 import re
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from composer.errors import RequestError
@@ -23,19 +24,19 @@ class Verse(NamedTuple):
     stepped: int  # how many of them are set in steps
 
 
-def sources_in(content: str, file_name: object) -> list[Source]:
+def sources_in(content: str, file: Path) -> list[Source]:
     """Each poem of the contest's JSON, or else the whole text."""
-    if not _JSON_START.match(content):
+    if file.suffix.lower() != ".json" and not _JSON_START.match(content):
         return [Source(None, content)]
     try:
         records = json.loads(content)
     except (ValueError, RecursionError) as error:
-        raise RequestError(f"{file_name} begins as JSON, but is not: {error}") from error
+        raise RequestError(f"{file} is not valid JSON: {error}") from error
     if not isinstance(records, list):
-        raise RequestError(f'{file_name} must be a list of poems: [{{"content": "…"}}, …]')
+        raise RequestError(f'{file} must be a list of poems: [{{"content": "…"}}, …]')
     for number, record in enumerate(records, 1):
         if not isinstance(record, dict) or not isinstance(record.get("content"), str):
-            raise RequestError(f'{file_name}: poem {number} has no "content" string')
+            raise RequestError(f'{file}: poem {number} has no "content" string')
     return [Source(str(one.get("poet_id") or "") or None, one["content"]) for one in records]
 
 

@@ -122,7 +122,7 @@ def test_the_contests_json_gives_the_same_poet_as_text(tmp_path, data_folder):
         (" ".join(VILLAGE.split()).encode(), "prose do not count"),
         (b"The rain in Spain\n" * 500, "too little text: 0 Russian words"),
         (VILLAGE.encode("cp1251"), "--encoding"),
-        (b'[{"content": "x"', "begins as JSON, but is not"),
+        (b'[{"content": "x"', "is not valid JSON"),
         (b'[{"content": "x"}, {"text": "y"}]', 'poem 2 has no "content"'),
         (b'{"content": "x"}', "must be a list"),
     ],

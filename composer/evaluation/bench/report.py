@@ -50,10 +50,14 @@ def new_plot(path: Path) -> "Figure":
 
 def draw_latency(figure: "Figure", all_series: Sequence[Series]) -> None:
     """For each way of asking, the share of poems that were ready by each time."""
+    from matplotlib.ticker import LogLocator, NullLocator
+
     axes = figure.subplots()
     for via, effort, seconds in all_series:
         label = f"{', '.join(filter(None, (via, effort)))} ({len(seconds)})"
         axes.ecdf([1000 * one for one in seconds], label=label)
     axes.set(xscale="log", xlabel="milliseconds", ylabel="share of poems ready")
-    axes.grid(alpha=0.3, which="both")
+    axes.xaxis.set(major_locator=LogLocator(subs=(1, 2, 5)), minor_locator=NullLocator())
+    axes.xaxis.set_major_formatter("{x:,g}")
+    axes.grid(alpha=0.3)
     figure.legend(loc="outside right upper", title="via, effort (poems)")

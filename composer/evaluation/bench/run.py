@@ -159,12 +159,12 @@ class Benchmark:
 
 def against(baseline: processes.Baseline, results: Results) -> list[Figures]:
     """Medians over just the topics that both sides wrote on, and the times to start."""
-    pairs = []
+    pairs: list[tuple[str, float, float]] = []
     for ours in results.series:
         if ours.via in ("process", "http"):
             shared = min(len(ours.seconds), len(baseline.series.seconds))
-            medians = [median(one.seconds[:shared]) for one in (ours, baseline.series)]
-            pairs.append((", ".join(filter(None, (ours.via, ours.effort))), *medians))
+            our, their = (median(one.seconds[:shared]) for one in (ours, baseline.series))
+            pairs.append((", ".join(filter(None, (ours.via, ours.effort))), our, their))
     for row in results.tables.get("start", ()):
         pairs.append((row["what"], row["ready_ms"] / 1000, baseline.loading_seconds))
     return [
