@@ -18,15 +18,14 @@ lint: .venv/installed-for-tests
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# The search's tests under AddressSanitizer, in a copy, so that the usual build stays as it is.
+# The search's tests under AddressSanitizer, built apart from the usual extension.
 asan: .venv/installed-for-tests
-	rm -rf build/asan && mkdir -p build/asan
-	cp -r composer ext lm accent_dict setup.py pyproject.toml README.md LICENSE CREDITS.md build/asan
-	cd build/asan && CFLAGS="-fsanitize=address" CXXFLAGS="-fsanitize=address" LDFLAGS="-fsanitize=address" \
-		../../$(BIN)/python setup.py -q build_ext --inplace --force
-	cd build/asan && ASAN_OPTIONS=detect_leaks=0 \
+	CFLAGS=-fsanitize=address CXXFLAGS=-fsanitize=address LDFLAGS=-fsanitize=address \
+		$(BIN)/python setup.py -q build_ext --force --build-lib build/asan --build-temp build/asan-temp
+	cp ext/__init__.py build/asan/verse_ext
+	PYTHONPATH=build/asan ASAN_OPTIONS=detect_leaks=0 \
 		LD_PRELOAD="$$(g++ -print-file-name=libasan.so) $$(g++ -print-file-name=libstdc++.so)" \
-		../../$(BIN)/python -m pytest -q ../../tests/composing/test_write.py
+		$(BIN)/pytest -q tests/composing/test_write.py
 
 .venv/installed: $(SOURCES)
 	$(PYTHON) -m venv .venv

@@ -2,10 +2,7 @@
 
 import sys
 
+from composer.cli.main import main
+
 if __name__ == "__main__":
-    if not sys.flags.safe_path:
-        del sys.path[0]  # or the sources here, with no compiled search, would hide the package
-
-    from composer.cli.main import main
-
     main(["serve", *sys.argv[1:]], prog_name="verse")

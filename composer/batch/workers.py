@@ -90,7 +90,7 @@ def dask_pool(scheduler: str) -> Iterator[Pool]:
     try:
         from distributed import Client, KilledWorker
     except ImportError as error:
-        raise VerseError("--scheduler needs Dask: pip install 'verse-composer[dask]'") from error
+        raise VerseError("--scheduler needs Dask: install the `dask` extra") from error
     try:
         client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -1,5 +1,6 @@
 """What a request wants said: its topic together with the words to include and to avoid."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ from composer.composing.given import avoided_spellings, included_keywords
 from composer.composing.layout import MAX_TOPIC_TOKENS
 from composer.composing.ngrams import spelling
 from composer.composing.request import Request
-from composer.composing.topic import NEGATION, Topic, understand
+from composer.composing.topic import NEGATION, Keyword, Topic, understand
 from composer.errors import RequestError
 
 
@@ -16,10 +17,11 @@ class Brief(NamedTuple):
     included: int
     avoided: frozenset[str]  # spellings
 
-    def required(self, count: int) -> list[int]:
-        """The included words, the topic's first `count` keywords, and its negation."""
-        numbers = range(len(self.topic.keywords))
-        negations = [number for number in numbers if self.topic.keywords[number].lemma == NEGATION]
+    def required(self, count: int, fits: Callable[[Keyword], bool]) -> list[int]:
+        """The included words, the topic's first `count` keywords that fit, and its negation."""
+        keywords = self.topic.keywords
+        numbers = [n for n, keyword in enumerate(keywords) if n < self.included or fits(keyword)]
+        negations = [n for n in numbers[self.included :] if keywords[n].lemma == NEGATION]
         others = [number for number in numbers if number not in negations]
         return others[: max(self.included + 1, count) if self.included else count] + negations
 

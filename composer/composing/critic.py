@@ -1,14 +1,15 @@
-"""Scores finished drafts by reading them forward, as a reader will."""
+"""Measures finished drafts, reading the best of them forward as a reader will."""
 
 from collections.abc import Sequence
-
-import numpy as np
 
 from composer.composing import layout
 from composer.composing.network import Reader
 from composer.composing.palette import Palette
 from composer.composing.search import Draft
-from composer.composing.tuning import CriticWeights
+from composer.composing.topic import Keyword
+from composer.composing.tuning import Measures
+
+INTACT, CONNECTED, VERSE = map(layout.VERDICTS.index, ("intact", "connected", "verse"))
 
 
 def varied(drafts: Sequence[Draft], count: int) -> list[Draft]:
@@ -20,24 +21,33 @@ def varied(drafts: Sequence[Draft], count: int) -> list[Draft]:
     return list(distinct.values())[:count]
 
 
-def measure(reader: Reader, palette: Palette, drafts: Sequence[Draft]) -> np.ndarray:
-    """A row for each draft, with a column for each number of CriticWeights."""
+def measure(
+    reader: Reader | None, palette: Palette, keywords: Sequence[Keyword], drafts: Sequence[Draft]
+) -> list[Measures]:
+    """Without a reader, only what the search itself has found out."""
+    weight = sum(keyword.weight for keyword in keywords) or 1
+    known = [
+        Measures(
+            search=draft.score,
+            promise=float(draft.verdicts[VERSE]),
+            keywords=sum(keywords[n].weight for n in palette.keywords_in(draft.lines)) / weight,
+            syllables=sum(int(palette.syllables[line].sum()) for line in draft.lines),
+        )
+        for draft in drafts
+    ]
+    if reader is None or not drafts:
+        return known
     passages = [layout.reading_rows(one.lines, palette.topic, palette.syllables) for one in drafts]
-    return np.array(
-        [
-            (
-                draft.score,
-                judgement.poem.sum(),
-                judgement.poem.min(),
-                judgement.topic,
-                *judgement.verdicts,
-                *draft.verdicts,
-                sum(palette.syllables[line].sum() for line in draft.lines),
-            )
-            for draft, judgement in zip(drafts, reader.judge(passages), strict=True)
-        ]
-    )
+    return [
+        measures._replace(
+            forward=judgement.poem,
+            topic=judgement.topic,
+            intact=float(judgement.verdicts[INTACT]),
+            connected=float(judgement.verdicts[CONNECTED]),
+        )
+        for measures, judgement in zip(known, reader.judge(passages), strict=True)
+    ]
 
 
-def scores(measures: np.ndarray, weights: CriticWeights) -> list[float]:
-    return list((measures @ np.hstack(list(vars(weights).values()))).tolist())
+def score(measures: Measures, weights: Measures) -> float:
+    return sum(value * weight for value, weight in zip(measures, weights, strict=True))

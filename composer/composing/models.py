@@ -1,9 +1,10 @@
 """A model folder, loaded."""
 
-import os
 from functools import cached_property
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
+import loky
 import numpy as np
 
 from composer.composing.lexicon import Lexicon
@@ -18,8 +19,8 @@ MAX_THREADS = 4  # a step's matrices are too small to keep more busy
 
 
 def usable_cpus() -> int:
-    """The CPUs that this process may run on."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """The CPUs that this process may use, by its affinity and its container's quota."""
+    return int(loky.cpu_count())
 
 
 class Models:
@@ -31,7 +32,7 @@ class Models:
         self.poets = Poets(folder)
         self.lexicon = Lexicon(folder)
         self.verse = Ngrams(folder / NGRAMS)
-        self._ids: dict[Ngrams, np.ndarray] = {}
+        self._ids: WeakKeyDictionary[Ngrams, np.ndarray] = WeakKeyDictionary()
         for load in (accents, analyzer, tagger):
             load()
 

@@ -1,17 +1,22 @@
 """Runs the int8 network on ONNX Runtime."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import onnxruntime
 
 from composer.composing import layout
 from composer.composing.features import Tables, Word
 from composer.composing.layout import READING, WRITING, Row, Voice
 from composer.files import file_checksum, loading
 from composer.russian.vectors import unit_vectors
+
+# Its builds report usage to their maker unless this is set before they load; the thread that
+# does so also hangs a forked worker at exit.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime  # noqa: E402
 
 HIDDEN = np.float32(-1e9)  # added to the attention scores of what a row must not see
 READING_ROWS = 100  # in one call: more would push its log-probabilities out of the CPU's cache
@@ -21,6 +26,8 @@ def _session(path: Path, threads: int) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 4  # failures are raised; they need not be printed too
+    # Or the arena would keep the room that the weights took before they were packed.
+    options.add_session_config_entry("session.use_device_allocator_for_initializers", "1")
     options.enable_mem_pattern = False  # it would keep a plan for each of thousands of shapes
     with loading(path.with_suffix(".crc32")) as checksum_path:
         checksum = int(checksum_path.read_text(encoding="ascii"))
@@ -59,7 +66,7 @@ class Network:
 class Judgement(NamedTuple):
     """What reading a finished stanza forward shows."""
 
-    poem: np.ndarray  # the log-probability of each token, without sight of the topic
+    poem: float  # its log-probability, without sight of the topic
     topic: float  # the log-probability of the topic, given the stanza
     verdicts: np.ndarray  # logits, in the order of layout.VERDICTS
 
@@ -105,10 +112,8 @@ class Reader:
                 first, tokens = index * rows.shape[1], rows[index, 1 : len(passage), 0]
                 scores = log_probs[first + np.arange(len(tokens)), tokens]
                 poem_end = int(np.flatnonzero(tokens == layout.TOPIC)[0]) + 1
-                topic = float(scores[poem_end:].sum())
-                judgements.append(
-                    Judgement(scores[:poem_end], topic, verdicts[first + len(tokens)])
-                )
+                poem, topic = float(scores[:poem_end].sum()), float(scores[poem_end:].sum())
+                judgements.append(Judgement(poem, topic, verdicts[first + len(tokens)]))
         return judgements
 
     def _run_passages(self, rows: np.ndarray, mode: int) -> list[np.ndarray]:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import kenlm
 import numpy as np
+from verse_ext import bulk
 
-from composer.composing import _ngrams
 from composer.errors import ModelError
 from composer.files import loading
 from composer.russian.text import ACUTE, without_yo
@@ -36,7 +36,7 @@ class Ngrams:
 
     def ids(self, spellings: list[str]) -> np.ndarray:
         """0 for a word that the model lacks."""
-        return _ngrams.word_ids(self.model, spellings)
+        return bulk.word_ids(self.model, spellings)
 
     def log_prob(self, line: Iterable[str]) -> float:
         """Of a line's tokens, in nats."""
@@ -45,7 +45,7 @@ class Ngrams:
     def _check_bridge(self) -> None:
         """The search reaches into KenLM's private layout; make sure that it still fits."""
         history, word = self.ids([","]), self.ids(["и"])
-        bridged = _ngrams.next_log_probs(self.model, history, word)[0]
+        bridged = bulk.next_log_probs(self.model, history, word)[0]
         if not math.isclose(
             bridged, self.log_prob(["и", ","]) - self.log_prob([","]), abs_tol=1e-3
         ):

@@ -79,12 +79,14 @@ class Palette:
         content = content[content["flags"] & Flag.CONTENT > 0]
         again = self.matching("lemma", content["lemma"])
         again = again[self.choices["keyword"][again] == NO_KEYWORD]
-        self.choices["bonus"][again] -= self.tuning.reuse
+        self.choices["bonus"][again] = np.minimum(self.choices["bonus"][again], -self.tuning.reuse)
 
-    def choices_for(self, rhyme_size: int) -> np.ndarray:
+    def choices_for(self, rhyme_size: int, tried_rhymes: Iterable[int]) -> np.ndarray:
         """The choices, where a rhyme word must have partners enough for that many lines."""
         choices = self.choices.view(np.uint8).copy().view(CHOICE)
         choices["rhyme_cost"][self.rhyme_roots < 3 * (rhyme_size - 2)] = np.inf
+        sounds = self.words["near_rhyme"][list(tried_rhymes)]
+        choices["rhyme_cost"][self.matching("near_rhyme", sounds)] += self.tuning.tried_rhyme
         return choices
 
     def _mark_keywords(self, keywords: Sequence[Keyword]) -> None:

@@ -215,7 +215,7 @@ def _endings(
 
 
 def _rhythms(meter: str, feet: int, ending: int, rng: Random) -> Rhythms:
-    """A strict meter has one pattern. Dolnik gets one of its fuller lengths, with all of its own."""
+    """A strict meter has one pattern. Dolnik gets all the patterns of one of its fuller lengths."""
     options = patterns(meter, feet, ending)
     lengths = sorted(map(len, options))
     length = rng.choice(lengths[len(lengths) // 3 : max(1, len(lengths) - 1)])

@@ -100,12 +100,11 @@ class Poet:
 
     def _with_own_lines(self, corpus: "np.ndarray") -> "np.ndarray":
         import numpy as np
-
-        from composer.composing import _copying
+        from verse_ext import copying
 
         extended = corpus.copy()
         with loading(self.folder / FINGERPRINT) as path:
-            _copying.remember(extended, np.load(path))
+            copying.remember(extended, np.load(path))
         return extended
 
     def _check(self) -> None:

@@ -2,14 +2,14 @@
 
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
 import numpy as np
+from verse_ext.search import Search
 
 from composer.composing import automaton, layout
-from composer.composing._search import Search
 from composer.composing.models import Models
 from composer.composing.network import Reader
 from composer.composing.palette import Palette
@@ -43,6 +43,8 @@ class Passage:
     meter: str
     lines: Sequence[LinePlan]
     given: Lines
+    urgency: np.ndarray  # the cost of ending without each keyword
+    tried_rhymes: Collection[int]  # words whose sound is to be avoided
 
     def voice(self, models: Models, poet: Poet) -> layout.Voice:
         rhythm = layout.RHYTHMS.index(self.meter)
@@ -54,8 +56,6 @@ def search(
     poet: Poet,
     palette: Palette,
     passage: Passage,
-    order: Sequence[int],
-    urgency: np.ndarray,
     tuning: SearchTuning,
     guidance: Sequence[float],
     width: int,
@@ -64,6 +64,7 @@ def search(
 ) -> list[Draft]:
     """Drafts, best first; none if every hypothesis met a dead end. The beam narrows to finish by
     `deadline`, which is on time.monotonic's clock."""
+    order = layout.couplet_order(len(passage.lines))
     given = [line for line in order if line in passage.given]
     order = given + [line for line in order if line not in passage.given]
     plans = [passage.lines[line] for line in order]
@@ -79,11 +80,13 @@ def search(
     reader.start(prompt + layout.poem_rows(given_lines, given, palette.syllables, layout.WRITING))
     beam = Search(
         palette.words,
-        palette.choices_for(max(plan.rhyme_size if plan.rhyme >= 0 else 0 for plan in plans)),
+        palette.choices_for(
+            max(plan.rhyme_size if plan.rhyme >= 0 else 0 for plan in plans), passage.tried_rhymes
+        ),
         np.array(rows, LINE_PLAN),
         meter_tables,
-        urgency,
-        models.lexicon.known_verse,
+        passage.urgency,
+        poet.known_verse(models.lexicon.known_verse),
         poet.ngrams.model,
         models.verse.model,
         asdict(tuning)

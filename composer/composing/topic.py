@@ -159,10 +159,16 @@ def _settle_name(parse: Parse, has_capital: bool) -> Parse:
 
 
 def _readings(text: str, parse: Parse) -> list[Reading]:
-    """How a reader could say the typed word; its analysis settles ё."""
+    """How a reader could say the typed word; its analysis settles ё, and a noun's stress."""
     shares = accents().shares(text)
     fitting = [reading for reading in shares if reading.text == parse.word] or list(shares)
-    return [one for one in fitting if shares[one] >= MIN_READING_SHARE * shares[fitting[0]]]
+    if parse.tag.POS == "NOUN" and parse.word != parse.normal_form:
+        # Where the stress moves, the singular has the lemma's: волны́ and го́рода, во́лны and города́.
+        home = accents().readings(parse.normal_form)[0].stress
+        stays = parse.tag.number == "sing" and parse.tag.case != "loc2"
+        fitting = [one for one in fitting if (one.stress == home) == stays] or fitting
+    likely = [one for one in fitting if shares[one] >= MIN_READING_SHARE * shares[fitting[0]]]
+    return likely[:1] if morphology.is_name(parse) else likely
 
 
 def _inflected_readings(form: str, typed: Reading) -> list[Reading]:

@@ -1,6 +1,7 @@
 """Writes the poems of one request: plans, searches, chooses, and goes on part by part."""
 
 import time
+from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 from typing import NamedTuple
@@ -15,8 +16,8 @@ from composer.composing.palette import Palette
 from composer.composing.plan import NO_RHYME, Plan, make_plan
 from composer.composing.poem import Poem, finish
 from composer.composing.request import Request
-from composer.composing.search import Lines, Passage, search
-from composer.composing.tuning import DEFAULT_DEADLINE, EFFORTS, Tuning
+from composer.composing.search import Draft, Lines, Passage, search
+from composer.composing.tuning import DEFAULT_DEADLINE, EFFORTS, Measures, Tuning
 from composer.errors import RequestError
 
 MAX_ATTEMPTS = 8  # searches that may end in nothing before a request is called impossible
@@ -30,7 +31,7 @@ class Candidate(NamedTuple):
     score: float
     plan: Plan
     lines: Lines  # by their number in the poem
-    measures: np.ndarray
+    measures: Measures
 
 
 def _merit(candidate: Candidate) -> tuple[tuple[bool, ...], float]:
@@ -43,28 +44,28 @@ class Writer:
         self.models, self.request, self.tuning, self.seed = models, request, tuning, seed
         self.poet = models.poets[request.poet]
         self.effort = EFFORTS[request.effort]
-        self.rng = Random(f"{seed} {ascii(request.topic)} {request.poet}")
         self.brief = read_brief(request)
+        self.rng = Random(f"{seed} {self.brief.topic.tokens} {request.poet}")
         self.keywords = self.brief.topic.keywords
         self.plan = self._draw_plan()
+        self.required = self.brief.required(tuning.required_keywords, self.plan.fits)
         given = [token for line in self.plan.lines if line.given for token in line.given.tokens]
         self.palette = Palette(models, self.poet, self.brief.topic, given, tuning)
+        self.used_rhymes: set[int] = set()
         self.palette.forbid(self.brief.avoided)
 
     def write(self) -> Poem:
-        """One more poem, which avoids the rhymes of those before it."""
+        """One more poem, which avoids the words and rhymes of those before it."""
         plan, palette = self.plan, self.palette
         lines = {n: palette.ids(one.given.tokens) for n, one in enumerate(plan.lines) if one.given}
         seconds = self.request.deadline or DEFAULT_DEADLINE * len(plan.stanza_starts)
-        bonuses = palette.choices["bonus"].copy()
         for index, part in enumerate(plan.parts):
             if not lines.keys() >= set(part):
                 deadline = self.started + seconds * (index + 1) / len(plan.parts)
                 best = max(self.candidates(plan, part, lines, deadline), key=_merit)
                 plan, lines = best.plan, lines | best.lines
             palette.discourage([token for number in part for token in lines[number]])
-        palette.choices["bonus"] = bonuses
-        palette.discourage(list(map(_last_word, lines.values())))
+        self.used_rhymes.update(map(_last_word, lines.values()))
         used = palette.keywords_in(lines.values())
         for number in set(range(self.brief.included)) - used:
             word = self.keywords[number].text
@@ -76,20 +77,40 @@ class Writer:
 
     def candidates(self, plan: Plan, part: range, lines: Lines, deadline: float) -> list[Candidate]:
         """Search as often as the effort says, and again while a required keyword is missing."""
+        urgency = np.full(len(self.keywords), self.tuning.other_urgency, np.float32)
+        used = self.palette.keywords_in(lines.values())
+        required = [number for number in self.required if number not in used]
+        required = required if part == plan.parts[-1] else required[:REQUIRED_IN_A_PART]
+        urgency[required], urgency[list(used)] = self.tuning.required_urgency, 0
         found: list[Candidate] = []
-        insistence, longest = 1.0, 0.0
+        tried_rhymes = set(self.used_rhymes)
+        longest = 0.0
         for attempt in range(self.effort.searches + MAX_ATTEMPTS):
             started = time.monotonic()
-            found += self._search(plan, part, lines, attempt, insistence, deadline)
+            width = self.effort.width * (1 if attempt <= self.effort.searches else 3)
+            window = _window(plan, part, lines)
+            passage = Passage(
+                plan.meter,
+                [plan.lines[number] for number in window],
+                {index: lines[number] for index, number in enumerate(window) if number in lines},
+                urgency,
+                tried_rhymes,
+            )
+            new = [
+                Candidate(has, score, plan, dict(zip(window, draft.lines, strict=True)), measures)
+                for has, score, draft, measures in self._search(passage, required, width, deadline)
+            ]
+            found += new
             longest = max(longest, time.monotonic() - started)
-            has = max(map(_merit, found))[0] if found else ()
-            if found and all(has[: self.brief.included]):
-                out_of_time = time.monotonic() + 1.5 * longest > deadline
-                if out_of_time or attempt + all(has) >= self.effort.searches:
+            has = max(found, key=_merit).has_required if found else [False] * len(required)
+            missing = [number for number, is_in in zip(required, has, strict=True) if not is_in]
+            if found and all(number >= self.brief.included for number in missing):
+                is_late = time.monotonic() + 1.5 * longest > deadline
+                if is_late or attempt + (not missing) >= self.effort.searches:
                     break
-            insistence = insistence * self.tuning.insistence if not all(has) else 1.0
-            if len(plan.parts) == 1:
-                plan = self._draw_plan()
+            urgency[missing] *= self.tuning.insistence
+            tried_rhymes.update(_last_word(one.lines[number]) for one in new[:1] for number in part)
+            plan = self._draw_plan() if len(plan.parts) == 1 else plan
         if not found:
             raise RequestError(_obstacle(plan, part))
         return found
@@ -98,27 +119,10 @@ class Writer:
         return make_plan(self.request, self.poet, self.keywords, self.tuning, self.rng)
 
     def _search(
-        self,
-        plan: Plan,
-        part: range,
-        lines: Lines,
-        attempt: int,
-        insistence: float,
-        deadline: float,
-    ) -> list[Candidate]:
+        self, passage: Passage, required: list[int], width: int, deadline: float
+    ) -> Iterator[tuple[tuple[bool, ...], float, Draft, Measures]]:
+        """One search's best drafts, each after the required keywords that it has and its score."""
         tuning, palette = self.tuning, self.palette
-        window = _window(plan, part, lines)
-        given = {index: lines[number] for index, number in enumerate(window) if number in lines}
-        passage = Passage(plan.meter, [plan.lines[number] for number in window], given)
-        used = palette.keywords_in(lines.values())
-        required = self.brief.required(tuning.required_keywords)
-        pressing = [n for n in required if n not in used and plan.fits(self.keywords[n])]
-        urgency = np.full(len(self.keywords), tuning.other_urgency, np.float32)
-        urgency[list(used)] = 0
-        if part != plan.parts[-1]:
-            pressing = pressing[:REQUIRED_IN_A_PART]
-        urgency[pressing] = tuning.required_urgency * insistence
-        in_couplets = tuning.in_couplets == (attempt % 2 == 0)
         noise = tuning.search.noise if self.keywords else tuning.open_topic_noise
         now = time.monotonic()
         drafts = search(
@@ -126,37 +130,23 @@ class Writer:
             self.poet,
             palette,
             passage,
-            order=layout.couplet_order(len(window)) if in_couplets else range(len(window)),
-            urgency=urgency,
             tuning=replace(tuning.search, noise=noise),
             guidance=tuning.guidance,
-            width=self.effort.width * (1 if attempt <= self.effort.searches else 3),
+            width=width,
             seed=self.rng.getrandbits(64),
             deadline=now + SEARCH_SHARE * (deadline - now),
         )
 
-        def has_required(covered: int) -> tuple[bool, ...]:
-            return tuple(n not in pressing or bool(covered >> n & 1) for n in required)
+        def has_required(draft: Draft) -> tuple[bool, ...]:
+            return tuple(bool(draft.covered >> number & 1) for number in required)
 
-        drafts.sort(key=lambda draft: has_required(draft.covered), reverse=True)
-        drafts = critic.varied(drafts, self.effort.judged if time.monotonic() < deadline else 1)
-        if not drafts:
-            return []
-        reader = Reader(
-            self.models.network, passage.voice(self.models, self.poet), palette.extra_vectors
-        )
-        measures = critic.measure(reader, palette, drafts)
-        scores = critic.scores(measures, tuning.critic)
-        return [
-            Candidate(
-                has_required(one.covered),
-                score,
-                plan,
-                dict(zip(window, one.lines, strict=True)),
-                row,
-            )
-            for one, score, row in zip(drafts, scores, measures, strict=True)
-        ]
+        judged = self.effort.judged if time.monotonic() < deadline else min(1, self.effort.judged)
+        drafts = critic.varied(sorted(drafts, key=has_required, reverse=True), judged or width)
+        voice = passage.voice(self.models, self.poet)
+        reader = Reader(self.models.network, voice, palette.extra_vectors) if judged else None
+        measured = critic.measure(reader, palette, self.keywords, drafts)
+        for draft, measures in zip(drafts, measured, strict=True):
+            yield has_required(draft), critic.score(measures, tuning.critic), draft, measures
 
 
 def _last_word(line: list[int]) -> int:

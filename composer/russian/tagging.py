@@ -1,10 +1,12 @@
 """Chooses each word's analysis in its sentence: slovnet's tags, checked against agreement."""
 
 import math
+import threading
 from functools import cache
 
 from pymorphy3.analyzer import Parse
 from slovnet import Morph
+from threadpoolctl import ThreadpoolController
 
 from composer.files import loading
 from composer.russian.morphology import is_name, parses
@@ -37,8 +39,10 @@ FEATURE_WEIGHT = 0.8
 CAPITAL_WEIGHT = 6.0
 LOCATIVE_WEIGHT = 6.0  # «на суку», «в лесу»: a case that the tagger does not have
 PLAIN_NAME_PENALTY = 1.0
-SUBJECT_WEIGHT = 3.0
+SUBJECT_WEIGHT = AGREEMENT_WEIGHT = 4.0
 NO_SUBJECT_PENALTY = 8.0
+
+_BLAS, _BLAS_LOCK = ThreadpoolController(), threading.Lock()
 
 
 @cache
@@ -53,7 +57,10 @@ def tag(tokens: list[str]) -> list[Parse | None]:
         return []
     options = [parses(token) if is_word(token) else [] for token in tokens]
     chosen: list[Parse | None] = []
-    for index, guess in enumerate(tagger()(tokens).tokens):
+    # Woken BLAS threads would spin on the CPUs that the network is about to use.
+    with _BLAS_LOCK, _BLAS.limit(limits=1, user_api="blas"):
+        guesses = tagger()(tokens).tokens
+    for index, guess in enumerate(guesses):
         grammemes = {_FEATURES.get(value) for value in guess.feats.values()}
         capital = has_own_capital(tokens, index)
         after_place = index > 0 and tokens[index - 1].lower() in ("в", "на")
@@ -63,6 +70,7 @@ def tag(tokens: list[str]) -> list[Parse | None]:
             + FEATURE_WEIGHT * len(parse.tag.grammemes & grammemes)
             + (CAPITAL_WEIGHT if capital else -PLAIN_NAME_PENALTY) * is_name(parse)
             + SUBJECT_WEIGHT * _as_subject(parse, options[index + 1 : index + 2])
+            + AGREEMENT_WEIGHT * _agrees_with_adjective(parse, options[max(0, index - 1) : index])
             + LOCATIVE_WEIGHT * (after_place and parse.tag.case == "loc2")
             - NO_SUBJECT_PENALTY * _lacks_subject(parse, index, options)
             for parse in options[index]
@@ -82,6 +90,15 @@ def _as_subject(parse: Parse, following: list[list[Parse]]) -> float:
     verbs = [word[0].tag for word in following if word and word[0].tag.mood == "indc"]
     agrees = parse.tag.case == "nomn" and any(verb.number == parse.tag.number for verb in verbs)
     return agrees * (1.6 if parse.tag.animacy == "anim" else 1.0)
+
+
+def _agrees_with_adjective(parse: Parse, preceding: list[list[Parse]]) -> bool:
+    return parse.tag.POS == "NOUN" and any(
+        (other.tag.case, other.tag.number) == (parse.tag.case, parse.tag.number)
+        for word in preceding
+        if word and word[0].tag.POS in ("ADJF", "PRTF")
+        for other in word
+    )
 
 
 def _lacks_subject(parse: Parse, index: int, options: list[list[Parse]]) -> bool:

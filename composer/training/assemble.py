@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from verse_ext import copying
 
-from composer.composing import _copying
 from composer.composing.features import Tables
 from composer.composing.lexicon import Lexicon, fingerprint
 from composer.composing.ngrams import sentence
@@ -21,7 +21,7 @@ from composer.training.poet_folder import DEFAULT_STYLE_WEIGHT, write_poet
 from composer.training.shipped_poets import SHIPPED_POETS
 from composer.training.vocabulary import Text, Vocabulary
 
-VERSE_MIN_COUNTS = (3, 7, 7)
+VERSE_MIN_COUNTS = (4, 12, 12)
 FINGERPRINT_BITS = 5  # for each word and each line
 
 
@@ -56,7 +56,7 @@ def write_lexicon(texts: Sequence[Text], vocabulary: Vocabulary, folder: Path) -
     prints = [fingerprint(text.lines) for text in texts if text.kind in (Kind.VERSE, Kind.TAUGHT)]
     known_verse = np.zeros(FINGERPRINT_BITS * sum(map(len, prints)) // 8 + 1024, np.uint8)
     for one in prints:
-        _copying.remember(known_verse, one)
+        copying.remember(known_verse, one)
     listed = slice(vocabulary.listed)
     Lexicon.save(folder, vocabulary.words[listed], vocabulary.popularity[listed], known_verse)
 

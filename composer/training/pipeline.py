@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 
@@ -27,11 +28,23 @@ RATINGS = "ratings.jsonl"
 CHECKPOINTS = "checkpoints"
 
 READING = Stage("corpus", {Kind.VERSE: 0.36, Kind.PROSE: 0.55, Kind.MODERN: 0.09}, 9e8, 2e-3)
-TEACHING = Stage(
-    "teaching",
-    {Kind.TAUGHT: 0.3, Kind.RATED: 0.05, Kind.VERSE: 0.4, Kind.PROSE: 0.15, Kind.MODERN: 0.1},
-    3e7,
-    7e-4,
+
+
+def _lesson(name: str, taught: float, rated: float, rows: float, rate: float) -> Stage:
+    """The rest of each batch is corpus text, so that the network does not forget it."""
+    rest = 1 - taught - rated
+    corpus = {Kind.VERSE: 0.65 * rest, Kind.PROSE: 0.15 * rest, Kind.MODERN: 0.2 * rest}
+    return Stage(name, {Kind.TAUGHT: taught, Kind.RATED: rated} | corpus, rows, rate, 30)
+
+
+# Each starts from the same weights. Their mean is better than the best of them.
+LESSONS = (
+    _lesson("teaching-1", 0.35, 0.06, 3e7, 7e-4),
+    _lesson("teaching-2", 0.35, 0.03, 5.5e7, 7e-4),
+    _lesson("teaching-3", 0.45, 0.14, 1.6e7, 7e-4),
+    _lesson("teaching-4", 0.4, 0.14, 1.4e7, 1.3e-3),
+    _lesson("teaching-5", 0.6, 0.2, 1e7, 5e-4),
+    _lesson("teaching-6", 0.65, 0.25, 1.1e7, 9e-4),
 )
 
 
@@ -52,7 +65,7 @@ def train(
     minutes: float | None = None,
     report: Callable[[str], None] = print,
 ) -> None:
-    """With `start_from`, a model folder, its network only goes through the teaching stage.
+    """With `start_from`, a model folder, its network only goes through the lessons.
 
     An interrupted run goes on from the checkpoints that it left in `output`.
     """
@@ -76,11 +89,7 @@ def train(
         Network.from_weights(weights, DROPOUT) if weights else new_network(data, size, DROPOUT)
     )
     trainer = Trainer(network, data, "cuda" if torch.cuda.is_available() else "cpu")
-    stages = [TEACHING] if start_from else [READING, TEACHING]
-    for stage in stages:
-        share = 1 if start_from else 0.1 if stage is TEACHING else 0.9
-        timed = replace(stage, seconds=60 * minutes * share) if minutes else stage
-        trainer.fit(timed, work / f"{stage.name}.pt")
+    _fit(trainer, [] if start_from else [READING], work, minutes)
     for kind in (Kind.VERSE, Kind.TAUGHT):
         report(f"held-out {kind.name.lower()}: {trainer.heldout_loss(kind):.3f} nats a word")
 
@@ -89,3 +98,22 @@ def train(
     assemble.write_lexicon(texts, vocabulary, output)
     assemble.write_ngrams(texts, output)
     shutil.rmtree(work)
+
+
+def _fit(trainer: Trainer, first: list[Stage], work: Path, minutes: float | None) -> None:
+    """The first stages in turn, then the lessons side by side. Time is shared out by their rows."""
+    rows = sum(stage.rows for stage in (*first, *LESSONS))
+
+    def run(stage: Stage) -> dict[str, torch.Tensor]:
+        timed = replace(stage, seconds=60 * minutes * stage.rows / rows) if minutes else stage
+        trainer.fit(timed, work / f"{stage.name}.pt")
+        return deepcopy(trainer.network.state_dict())
+
+    for stage in first:
+        run(stage)
+    start, taught = deepcopy(trainer.network.state_dict()), []
+    for lesson in LESSONS:
+        trainer.network.load_state_dict(start)
+        taught.append(run(lesson))
+    mean = {name: torch.stack([weights[name] for weights in taught]).mean(0) for name in start}
+    trainer.network.load_state_dict(mean)

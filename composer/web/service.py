@@ -51,8 +51,6 @@ def serve(bind: str, workers: int | None, effort: str, models: Path | None) -> N
     master, scratch = os.getpid(), Path(tempfile.mkdtemp(prefix="verse-serve-"))
     os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(scratch)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the CPUs are for the network's threads
-    # Or importing ONNX Runtime starts an uploader's thread, and a forked worker hangs at exit.
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
     failure = scratch / "failure"

@@ -57,3 +57,17 @@ def test_a_feminine_surname_stays_feminine():
 )
 def test_tone(topic, lemma, unwelcome):
     assert (lemma in understand(topic).unwelcome) == unwelcome
+
+
+@pytest.mark.parametrize(
+    ("topic", "stressed"),
+    [
+        ("шумят серые волны", "во́лны"),
+        ("гребень высокой волны", "волны́"),
+        ("огни большого города", "го́рода"),
+        ("спят большие города", "города́"),
+    ],
+)
+def test_grammar_settles_a_homograph(topic, stressed):
+    [noun] = [one for one in understand(topic).keywords if one.text == topic.split()[-1]]
+    assert [form for form in noun.forms if spelling(form) == noun.text] == [stressed]

@@ -8,9 +8,9 @@ from itertools import combinations
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from verse_ext import copying
 
 from composer import Composer, ModelError, RequestError, UnknownPoetError
-from composer.composing import _copying
 from composer.composing.lexicon import fingerprint
 from composer.contest.rules import poem_fault
 from composer.files import shipped_models
@@ -158,7 +158,7 @@ def test_steps_stay_within_eight_printed_lines(write):
 def test_known_verse_is_recognised(composer):
     def is_copied(*lines):
         text = fingerprint(line.split() for line in lines)
-        return _copying.is_copied(composer.models.lexicon.known_verse, text)
+        return copying.is_copied(composer.models.lexicon.known_verse, text)
 
     assert is_copied("Я помню чудное мгновенье")
     assert is_copied("он помню чудное мгновенье", "передо мной явилась кошка")
@@ -169,7 +169,7 @@ def test_the_search_will_not_repeat_a_known_line(write):
     lines = write(scheme="ABABCDCD").lines
     fresh = Composer(threads=1)
     known = fresh.models.lexicon.known_verse = fresh.models.lexicon.known_verse.copy()
-    _copying.remember(known, fingerprint(re.findall(r"[\w-]+", line) for line in lines))
+    copying.remember(known, fingerprint(re.findall(r"[\w-]+", line) for line in lines))
     again = fresh.write(TOPIC, scheme="ABABCDCD", effort="fast", random_seed=1, deadline=30).lines
     long_lines = {line for line in lines if len(re.findall(r"[\w-]+", line)) >= 4}
     assert long_lines and not long_lines & set(again)

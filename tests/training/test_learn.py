@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from verse_ext import copying
 
 from composer import RequestError, learn
 from composer.cli.main import main
-from composer.composing import _copying
 from composer.composing.lexicon import fingerprint
 from composer.composing.ngrams import Ngrams, sentence
 from composer.composing.poets import Habit, Poet, Poets
@@ -49,8 +49,8 @@ def test_his_own_lines_are_added_to_the_filter_against_copying():
     poet, empty = learn("village", VILLAGE), np.zeros(100_000, np.uint8)
     own = [line for line in read_verse(VILLAGE).lines if sum(map(str.isalpha, line)) >= 4]
     assert len(own) > 50
-    assert all(_copying.is_copied(poet.known_verse(empty), fingerprint([line])) for line in own)
-    assert not _copying.is_copied(poet.known_verse(empty), fingerprint([own[0][::-1]]))
+    assert all(copying.is_copied(poet.known_verse(empty), fingerprint([line])) for line in own)
+    assert not copying.is_copied(poet.known_verse(empty), fingerprint([own[0][::-1]]))
     assert not empty.any()
     assert Poets()["blok"].known_verse(empty) is empty
 
@@ -183,3 +183,18 @@ def test_an_interrupted_replacement_leaves_the_old_poet(monkeypatch, renames_don
     assert "фонарик" not in Poets()["village"].ngrams
     learn("village", LONGER, replace=True)
     assert "фонарик" in Poets()["village"].ngrams
+
+
+def test_his_own_lines_are_not_written_back(composer):
+    options = {"effort": "fast", "meter": "trochee", "feet": 5, "random_seed": 1}
+    topics = ["Кот спит на окне", "Снег идёт в саду", "Луна над рекой"]
+    likeliest = [composer.write(topic, "esenin", **options).text for topic in topics]
+    learn("echo", [VILLAGE, *likeliest * 3])
+
+    def long_lines(poems):
+        lines = (line for poem in poems for line in read_verse(poem).lines)
+        words = (tuple(token.lower() for token in line if token.isalpha()) for line in lines)
+        return {line for line in words if len(line) >= 4}
+
+    echoes = [composer.write(topic, "echo", **options).text for topic in topics]
+    assert long_lines(likeliest) and not long_lines(echoes) & long_lines(likeliest)

@@ -39,10 +39,9 @@ def sources(tmp_path_factory):
 @pytest.fixture(scope="module", autouse=True)
 def short_stages():
     with pytest.MonkeyPatch.context() as patch:
-        for name in ("READING", "TEACHING"):
-            patch.setattr(
-                pipeline, name, replace(getattr(pipeline, name), rows=15_000, warmup_steps=2)
-            )
+        short = {"rows": 10_000, "warmup_steps": 2}
+        patch.setattr(pipeline, "READING", replace(pipeline.READING, **short))
+        patch.setattr(pipeline, "LESSONS", [replace(one, **short) for one in pipeline.LESSONS[:2]])
         yield
 
 

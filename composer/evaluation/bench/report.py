@@ -39,7 +39,7 @@ def new_plot(path: Path) -> "Figure":
     try:
         from matplotlib.figure import Figure
     except ImportError as error:
-        raise VerseError("--plot needs Matplotlib: pip install 'verse-composer[plot]'") from error
+        raise VerseError("--plot needs Matplotlib: install the `plot` extra") from error
     figure = Figure(figsize=(8, 4.5), layout="constrained")
     if path.suffix.lower()[1:] not in figure.canvas.get_supported_filetypes():
         raise RequestError(f"--plot {path}: end the name with .png, .svg or .pdf")
