@@ -47,7 +47,7 @@ cdef struct Line:  # composer.composing.search.LINE_PLAN, in the order of writin
     int32_t is_given  # by the user, so it may be a quotation
 
 
-cdef struct Tuning:  # composer.composing.tuning.Tuning explains each
+cdef struct Tuning:  # composer.composing.tuning explains each
     int expansions
     float margin
     float syllable_cost

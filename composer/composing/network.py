@@ -76,7 +76,7 @@ class Reader:
 
     def __init__(self, network: Network, voice: Voice, extra_words: np.ndarray) -> None:
         self.network, self.voice, self.extra_words = network, voice, extra_words
-        self.cache = np.empty((1024, network.cache_width), np.float32)
+        self.cache = np.empty((256, network.cache_width), np.float32)
         self.slots = 0
         self.verdicts: list[np.ndarray] = []  # for each slot
 

@@ -64,7 +64,14 @@ class Palette:
         return self.lexicon.tokens[index] if index < listed else self.extras[index - listed]
 
     def matching(self, field: str, hashes: Iterable[int]) -> np.ndarray:
-        return np.flatnonzero(np.isin(self.words[field], np.fromiter(hashes, np.uint32)))
+        """The words whose field has one of the hashes. Their low bits rule out most at once."""
+        wanted = np.fromiter(hashes, np.uint32)
+        if not len(wanted):
+            return np.array([], int)
+        seen = np.zeros(1 << 16, bool)
+        seen[wanted.astype(np.uint16)] = True
+        likely = np.flatnonzero(seen[self.words[field].astype(np.uint16)])
+        return likely[np.isin(self.words[field][likely], wanted)]
 
     def keywords_in(self, lines: Iterable[list[int]]) -> set[int]:
         tokens = [token for line in lines for token in line]

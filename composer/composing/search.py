@@ -15,7 +15,7 @@ from composer.composing.network import Reader
 from composer.composing.palette import Palette
 from composer.composing.plan import LinePlan
 from composer.composing.poets import Poet
-from composer.composing.tuning import SearchTuning
+from composer.composing.tuning import Effort, SearchTuning
 
 NARROWEST = 4
 
@@ -58,7 +58,7 @@ def search(
     passage: Passage,
     tuning: SearchTuning,
     guidance: Sequence[float],
-    width: int,
+    effort: Effort,
     seed: int,
     deadline: float,
 ) -> list[Draft]:
@@ -90,7 +90,7 @@ def search(
         poet.ngrams.model,
         models.verse.model,
         asdict(tuning)
-        | {"style": tuning.style * poet.style_weight}
+        | {"style": tuning.style * poet.style_weight, "margin": effort.margin}
         | ({} if poet.near_rhymes else {"near_rhyme": math.inf}),
         seed,
         len(prompt),
@@ -98,7 +98,7 @@ def search(
     )
     # A line takes about as many steps as it has syllables, and two for its ends.
     steps = sum(plan.syllables + 2 for plan in plans[len(given) :])
-    _run(beam, reader, np.array(guidance, np.float32), width, steps, deadline)
+    _run(beam, reader, np.array(guidance, np.float32), effort.width, steps, deadline)
     return [
         Draft(_split(tokens, order), covered, score, reader.verdicts[slot])
         for tokens, covered, score, slot in beam.finished()

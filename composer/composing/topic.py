@@ -3,7 +3,7 @@
 import html
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -13,7 +13,7 @@ from composer.composing.features import token_of
 from composer.composing.layout import MAX_TOPIC_TOKENS
 from composer.russian import decency, morphology
 from composer.russian.accents import accents
-from composer.russian.numbers import spell_numbers
+from composer.russian.numbers import number_lemmas, spell_numbers
 from composer.russian.reading import Reading
 from composer.russian.tagging import has_own_capital, tag
 from composer.russian.text import (
@@ -95,11 +95,20 @@ def keyword(text: str, parse: Parse, is_name: bool, weight: float) -> Keyword:
     typed = _readings(text, parse)
     readings = list(typed)
     for form in morphology.inflections(parse)[1:] if morphology.is_content(parse) else ():
-        if is_word(form) and not decency.is_indecent(form):
+        if is_word(form) and not decency.is_indecent(form) and _is_its_own(form, parse):
             readings += _inflected_readings(form, typed[0])
     forms = tuple(dict.fromkeys(token_of(reading, is_name) for reading in readings))
     shown = typed[0].text.capitalize() if is_name else typed[0].text
     return Keyword(shown, morphology.lemma(parse), weight, forms, len(typed))
+
+
+def _is_its_own(form: str, parse: Parse) -> bool:
+    """Whether a reader would take the form for this word: «физике» is the science, not the man."""
+    chances: dict[str, float] = defaultdict(float)
+    for other in morphology.parses(form):
+        chances[morphology.lemma(other)] += other.score
+    own = chances.pop(morphology.lemma(parse), None)
+    return own is None or own > 2 * max(chances.values(), default=0)
 
 
 def _usable_tokens(text: str) -> list[str]:
@@ -190,7 +199,8 @@ def _weight(text: str, parse: Parse, mentions: int, is_name: bool, position: int
     if not morphology.is_content(parse) or {lemma, text.lower()} & _EMPTY_LEMMAS or is_request:
         return 0.0
     rarity = min(8.0, math.log(2e8 / (news_count(lemma) + 1000)))
-    weight = (rarity + 4) * _PART_WEIGHTS.get(parse.tag.POS, _OTHER_PART_WEIGHT)
+    part = "NOUN" if is_name else parse.tag.POS  # Новый год, Тихий океан
+    weight = (rarity + 4) * _PART_WEIGHTS.get(part, _OTHER_PART_WEIGHT)
     weight *= 1.25 if is_name or parse.tag.case == "nomn" and parse.tag.POS == "NOUN" else 1
     weight *= mentions**0.25 / (1 + 0.02 * position)
     return float(weight * 0.75 ** max(0, count_syllables(text.lower()) - 4))
@@ -201,12 +211,13 @@ def _is_person(parse: Parse) -> bool:
 
 
 def _unwelcome(lemmas: set[str], has_people: bool) -> frozenset[str]:
-    """Death and blood only where the topic is dark, and scorn never where someone is named."""
+    """Death only where the topic is dark, no scorn of people, and no number but the topic's."""
     is_kind = bool(lemmas & _KIND_LEMMAS)
     is_dark = bool(lemmas & decency.DARK_LEMMAS) and not is_kind
     grim = frozenset() if is_dark else decency.GRIM_LEMMAS
     scornful = decency.SCORNFUL_LEMMAS if is_kind or has_people else frozenset()
-    return (grim | scornful) - lemmas
+    wrong_numbers = number_lemmas() if lemmas & number_lemmas() else frozenset()
+    return (grim | scornful | wrong_numbers) - lemmas
 
 
 def _trim_marks(prompt: list[str]) -> tuple[str, ...]:

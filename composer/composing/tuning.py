@@ -9,15 +9,16 @@ from typing import NamedTuple
 
 class Effort(NamedTuple):
     width: int  # of the beam
+    margin: float  # how far behind a finished line a hypothesis may fall
     judged: int  # finished stanzas of each search that the critic reads forward
     searches: int  # each draws its own form, and avoids the rhymes of those before it
 
 
 DEFAULT_DEADLINE = 3.0  # seconds for each stanza
 EFFORTS = {
-    "fast": Effort(width=5, judged=0, searches=1),
-    "normal": Effort(width=22, judged=4, searches=2),
-    "best": Effort(width=40, judged=8, searches=10),
+    "fast": Effort(width=3, margin=1, judged=0, searches=1),
+    "normal": Effort(width=30, margin=12, judged=6, searches=1),
+    "best": Effort(width=32, margin=13, judged=6, searches=10),
 }
 
 
@@ -25,8 +26,7 @@ EFFORTS = {
 class SearchTuning:
     """Copied into `Tuning` of ext/beam.pxd."""
 
-    expansions: int = 16  # words tried after each hypothesis, besides keywords and marks
-    margin: float = 7.0  # how far behind a finished line a hypothesis may fall
+    expansions: int = 12  # words tried after each hypothesis, besides keywords and marks
     syllable_cost: float = 0.55  # what an unwritten syllable is expected to cost
     pending_rhyme_cost: float = 2.5  # the same for a rhyme that is still owed
     noise: float = 0.15
@@ -55,8 +55,8 @@ class Measures(NamedTuple):
 @dataclass(frozen=True)
 class Tuning:
     search: SearchTuning = SearchTuning()
-    critic: Measures = Measures(0.017, 1.24, 0.73, 0.038, 0.023, 0.059, 0.07, 0.042)
-    guidance: tuple[float, ...] = (0.7, 0.3, 1.0, 7.0, 2.0)  # of layout.VERDICTS, at line ends
+    critic: Measures = Measures(0.017, 1.1, 0.45, 0.02, 0.025, 0.064, 0.06, 0.045)
+    guidance: tuple[float, ...] = (0.5, 0.2, 1.0, 8.0, 2.0)  # of layout.VERDICTS, at line ends
     required_keywords: int = 2  # kept whenever the search can find a way
     required_urgency: float = 5.0
     other_urgency: float = 1.7

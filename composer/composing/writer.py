@@ -132,7 +132,7 @@ class Writer:
             passage,
             tuning=replace(tuning.search, noise=noise),
             guidance=tuning.guidance,
-            width=width,
+            effort=self.effort._replace(width=width),
             seed=self.rng.getrandbits(64),
             deadline=now + SEARCH_SHARE * (deadline - now),
         )

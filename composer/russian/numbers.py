@@ -1,10 +1,12 @@
 """Spells out the numbers of a sentence, in the case that their neighbours ask for."""
 
 import re
+from functools import cache
 
 from num2words import num2words
 
 from composer.russian.morphology import lemma, parses
+from composer.russian.text import without_yo
 
 MAX_DIGITS = 9  # a longer number is a code, not a quantity
 
@@ -25,6 +27,16 @@ _CASE_AFTER = {
     **dict.fromkeys(("от", "до", "из", "для", "после", "около", "без", "у"), "g"),
     **{"к": "d", "с": "i", "со": "i", "перед": "i", "о": "p", "при": "p"},
 }
+
+
+@cache
+def number_lemmas() -> frozenset[str]:
+    """The words that name a number from two up, as counts and as ranks."""
+    numbers = (*range(2, 20), *range(20, 100, 10), *range(100, 1000, 100))
+    spelled = (
+        num2words(n, lang="ru", to=kind) for n in numbers for kind in ("cardinal", "ordinal")
+    )
+    return frozenset(map(without_yo, spelled))
 
 
 def spell_numbers(text: str) -> str:

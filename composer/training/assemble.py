@@ -17,11 +17,12 @@ from composer.training.export import export
 from composer.training.habits import count_habits
 from composer.training.kneser_ney import write_arpa
 from composer.training.model import Network
-from composer.training.poet_folder import DEFAULT_STYLE_WEIGHT, write_poet
+from composer.training.poet_folder import write_poet
 from composer.training.shipped_poets import SHIPPED_POETS
 from composer.training.vocabulary import Text, Vocabulary
 
 VERSE_MIN_COUNTS = (4, 12, 12)
+STYLE_WEIGHT = 0.1  # the network knows these poets already, and more costs sense
 FINGERPRINT_BITS = 5  # for each word and each line
 
 
@@ -44,7 +45,7 @@ def write_ngrams(texts: Sequence[Text], folder: Path) -> None:
             folder / "poets" / poet_id,
             portrait.name,
             portrait.author,
-            DEFAULT_STYLE_WEIGHT,
+            STYLE_WEIGHT,
             portrait.steps,
             portrait.near_rhymes,
             habits,

@@ -53,6 +53,8 @@ def test_a_feminine_surname_stays_feminine():
         ("война пришла в город", "смерть", False),
         ("Иван идёт домой", "жалкий", True),
         ("дырявый забор", "жалкий", False),
+        ("тёте 70 лет", "двадцать", True),
+        ("тёте 70 лет", "семьдесят", False),
     ],
 )
 def test_tone(topic, lemma, unwelcome):
@@ -71,3 +73,9 @@ def test_tone(topic, lemma, unwelcome):
 def test_grammar_settles_a_homograph(topic, stressed):
     [noun] = [one for one in understand(topic).keywords if one.text == topic.split()[-1]]
     assert [form for form in noun.forms if spelling(form) == noun.text] == [stressed]
+
+
+def test_forms_that_read_as_another_word_are_left_out():
+    forms = set(map(spelling, understand("Химики и физики спорят").keywords[1].forms))
+    assert "физиков" in forms
+    assert not forms & {"физика", "физике", "физику"}
