@@ -123,7 +123,7 @@ def sheet(folder: Path, systems: tuple[Path, ...], random_seed: int) -> None:
     if (folder / "key.json").exists():
         raise RequestError(f"{folder} has a sheet already; its answers would lose their key")
     sheets.write_sheet({path.stem: _rows(path) for path in systems}, folder, random_seed)
-    click.echo(f"Give raters {folder / 'rate.txt'} and {folder / 'guess.txt'}, but not key.json.")
+    click.echo(f"Give each rater one .txt sheet from {folder}, and keep key.json from them.")
 
 
 @command.command()

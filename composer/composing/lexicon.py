@@ -10,6 +10,7 @@ import numpy as np
 
 from composer.composing.automaton import SHAPES
 from composer.composing.features import Word, stable_hash
+from composer.composing.homographs import doubt
 from composer.composing.ngrams import spelling
 from composer.files import loading
 from composer.prosody.meter import shape_of
@@ -101,6 +102,7 @@ class Lexicon:
             self.tokens: list[str] = arrays["tokens"].tobytes().decode().split("\n")
             self.words: np.ndarray = arrays["words"]
             self.popularity: np.ndarray = arrays["popularity"]
+            self.doubts: np.ndarray = arrays["doubts"]
             checksum = int(arrays["known_verse_checksum"])
         self.ids = {token: index for index, token in enumerate(self.tokens)}
         self.spellings = spelling("\n".join(self.tokens)).split("\n")
@@ -130,6 +132,7 @@ class Lexicon:
             tokens=np.frombuffer("\n".join(word.token for word in words).encode(), np.uint8),
             words=records,
             popularity=popularity.astype(np.float32),
+            doubts=np.array([doubt(word.reading) for word in words], np.float32),
             known_verse_checksum=zlib.crc32(known_verse.tobytes()),
         )
         known_verse.tofile(folder / "known_verse.bin")

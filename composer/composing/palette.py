@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from composer.composing.features import describe, stable_hash
-from composer.composing.layout import SPECIAL_TOKENS
+from composer.composing.layout import RHYTHMS, SPECIAL_TOKENS, Voice, reading_rows
 from composer.composing.lexicon import Flag, spelling_hash, word_records
 from composer.composing.models import Models
+from composer.composing.network import Network, Reader
 from composer.composing.ngrams import spelling
 from composer.composing.poets import Poet
 from composer.composing.topic import Keyword, Topic
@@ -50,11 +51,14 @@ class Palette:
         spellings = list(map(spelling, self.extras))
         for field, ngrams in (("poet_id", poet.ngrams), ("verse_id", models.verse)):
             self.choices[field] = np.r_[models.ngram_ids(ngrams), ngrams.ids(spellings)]
+        self.choices["bonus"][: len(lexicon.tokens)] = -tuning.doubtful_stress * lexicon.doubts
         self.choices["bonus"][len(lexicon.tokens) :] = -np.inf
         self.choices["bonus"][self.topic] = 0
         self.choices["bonus"][self.matching("lemma", map(stable_hash, topic.unwelcome))] = -np.inf
         self._mark_keywords(topic.keywords)
         self._price_rhymes()
+        for keyword in topic.keywords:
+            self._settle_stress(models.network, self.ids(keyword.forms[: keyword.typed_forms]))
 
     def ids(self, tokens: Iterable[str]) -> list[int]:
         return [self.lexicon.ids.get(token) or self.extra_ids[token] for token in tokens]
@@ -107,12 +111,27 @@ class Palette:
                 self.choices["bonus"][forms] = self.tuning.keyword_bonus
                 self.choices["bonus"][forms[: keyword.typed_forms]] += self.tuning.typed_form_bonus
 
+    def _settle_stress(self, network: Network, readings: list[int]) -> None:
+        """Of a keyword's readings (мука́, му́ка), keep the one that the topic as prose suggests."""
+        if len(readings) < 2 or readings[0] not in self.topic:
+            return
+        topics = [
+            [one if token == readings[0] else token for token in self.topic] for one in readings
+        ]
+        prose = Voice(network.tables.authors.get("modern", 0), RHYTHMS.index("prose"), 1)
+        passages = [reading_rows([topic], [], self.syllables) for topic in topics]
+        scores = [one.poem for one in Reader(network, prose, self.extra_vectors).judge(passages)]
+        best = scores.index(max(scores))
+        self.topic = topics[best]
+        self.choices["bonus"][readings[:best] + readings[best + 1 :]] = -np.inf
+
     def _price_rhymes(self) -> None:
         stock, listed = self.lexicon.rhyme_stock, len(self.lexicon.tokens)
         roots, mass = stock.of(self.words[listed:])
         self.rhyme_roots = np.r_[stock.partner_roots, roots]
         scarcity = np.log2(self.tuning.ample_rhymes / (np.r_[stock.partner_mass, mass] + 1))
         cost = self.tuning.scarce_rhyme * np.maximum(0, scarcity)
+        cost[:listed] += self.tuning.doubtful_stress * self.lexicon.doubts
         self.choices["rhyme_cost"] = np.where(self.rhyme_roots > 0, cost, np.inf)
 
 

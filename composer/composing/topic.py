@@ -171,13 +171,13 @@ def _readings(text: str, parse: Parse) -> list[Reading]:
     """How a reader could say the typed word; its analysis settles ё, and a noun's stress."""
     shares = accents().shares(text)
     fitting = [reading for reading in shares if reading.text == parse.word] or list(shares)
+    fitting = [one for one in fitting if shares[one] >= MIN_READING_SHARE * shares[fitting[0]]]
     if parse.tag.POS == "NOUN" and parse.word != parse.normal_form:
         # Where the stress moves, the singular has the lemma's: волны́ and го́рода, во́лны and города́.
         home = accents().readings(parse.normal_form)[0].stress
         stays = parse.tag.number == "sing" and parse.tag.case != "loc2"
         fitting = [one for one in fitting if (one.stress == home) == stays] or fitting
-    likely = [one for one in fitting if shares[one] >= MIN_READING_SHARE * shares[fitting[0]]]
-    return likely[:1] if morphology.is_name(parse) else likely
+    return fitting[:1] if morphology.is_name(parse) else fitting
 
 
 def _inflected_readings(form: str, typed: Reading) -> list[Reading]:
@@ -185,7 +185,7 @@ def _inflected_readings(form: str, typed: Reading) -> list[Reading]:
     shares = accents().shares(form)
     if accents().knows(form):
         fitting = [reading for reading in shares if reading.text == form] or list(shares)
-        return [reading for reading in fitting if shares[reading] >= 1 - MIN_READING_SHARE]
+        return fitting if len(fitting) == 1 else []
     stem = typed.text[: typed.stressed_letter + 2]
     return [Reading(form, typed.stress)] if form.startswith(stem) else []
 

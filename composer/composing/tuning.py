@@ -63,6 +63,7 @@ class Tuning:
     insistence: float = 4.0  # multiplies a keyword's urgency after a search that missed it
     keyword_bonus: float = 1.1
     typed_form_bonus: float = 1.1  # the topic's own form keeps the word's role
+    doubtful_stress: float = 4.0  # times homographs.doubt, and twice that in a rhyme
     scarce_rhyme: float = 0.8  # for each halving of the partners that a rhyme word has
     ample_rhymes: float = 300.0  # see RhymeStock
     tried_rhyme: float = 3.0  # of a sound that an earlier search or variant has had

@@ -3,7 +3,7 @@
 import json
 import random
 import statistics
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -28,24 +28,26 @@ class Estimate(NamedTuple):
 
 
 def write_sheet(systems: dict[str, list[dict[str, Any]]], folder: Path, seed: int = 0) -> None:
-    """Write rate.txt and guess.txt for the raters, and key.json, which they must not see.
+    """Write rate.txt and guess-N.txt for the raters, and key.json, which they must not see.
 
-    Each row has `seed` (the topic), `poet` and `poem`. The two sheets are numbered apart.
+    Each row has `seed` (the topic), `poet` and `poem`. Poems on one topic by one poet would give
+    each other away, so they go on different guess sheets, each for a rater of its own.
     """
     rows = [{**row, "system": name} for name, poems in systems.items() for row in poems]
     shuffler = random.Random(seed)
     rated, guessed = shuffler.sample(rows, len(rows)), shuffler.sample(rows, len(rows))
-    ratings = [
-        f"# {n} {r['poet']}: {' '.join(r['seed'].split())}\n{r['poem']}\n"
-        for n, r in enumerate(rated, 1)
-    ]
-    guesses = [f"# {number}\n{row['poem']}\n" for number, row in enumerate(guessed, 1)]
+    sheets = {"rate.txt": [_RATING_HEADER]}
+    for number, row in enumerate(rated, 1):
+        topic = " ".join(row["seed"].split())
+        sheets["rate.txt"].append(f"# {number} {row['poet']}: {topic}\n{row['poem']}\n")
+    seen: Counter[tuple[str, str]] = Counter()
+    for number, row in enumerate(guessed, 1):
+        seen[row["seed"], row["poet"]] += 1
+        name = f"guess-{seen[row['seed'], row['poet']]}.txt"
+        sheets.setdefault(name, [_GUESS_HEADER]).append(f"# {number}\n{row['poem']}\n")
+    contents = {name: "\n".join(parts) for name, parts in sheets.items()}
+    contents["key.json"] = json.dumps({"rate": rated, "guess": guessed}, ensure_ascii=False)
     folder.mkdir(parents=True, exist_ok=True)
-    contents = {
-        "rate.txt": "\n".join([_RATING_HEADER, *ratings]),
-        "guess.txt": "\n".join([_GUESS_HEADER, *guesses]),
-        "key.json": json.dumps({"rate": rated, "guess": guessed}, ensure_ascii=False),
-    }
     for name, content in contents.items():
         (folder / name).write_text(content, encoding="utf-8", errors="replace")
 

@@ -268,3 +268,12 @@ def test_a_bad_model_file_is_named(tmp_path, name, damage):
         (folder / name).write_bytes(content[:half] + rest)
     with pytest.raises(ModelError, match=name):
         Composer(folder, threads=1).write(TOPIC, "blok", effort="fast")
+
+
+@pytest.mark.parametrize(
+    ("topic", "stressed"),
+    [("На двери висит ржавый замок", "замо́к"), ("На горе стоит старинный замок", "за́мок")],
+)
+def test_the_topic_settles_its_homograph(write, topic, stressed):
+    poem = write(topic, include=["замок"], effort="normal")
+    assert {one.marked for line in said(poem) for one in line if one.text == "замок"} == {stressed}

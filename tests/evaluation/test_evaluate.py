@@ -56,6 +56,8 @@ def test_a_sheet_is_blind_and_scores_each_system(tmp_path):
     assert evaluate("sheet", sheet, *tmp_path.glob("*.jsonl")).exit_code == 0
     text = (sheet / "rate.txt").read_text(encoding="utf-8")
     assert "ours" not in text and "theirs" not in text
+    guesses = [path.read_text(encoding="utf-8") for path in sheet.glob("guess-*.txt")]
+    assert [one.count("\n# ") for one in guesses] == [1, 1, 1, 1]  # all four share a topic
     marks = iter(["5 5 yes", "3 5 no"])
     poems = enumerate(text.split("\n# ")[1:], 1)
     answers = tmp_path / "answers.txt"

@@ -50,7 +50,7 @@ def test_a_learned_poet_appears_without_a_restart(client, composer, data_home, m
     monkeypatch.setenv(DATA_VARIABLE, str(data_home))
     assert "newcomer" not in poets()
     folder = shutil.copytree(composer.models.poets["fet"].folder, learned_folder() / "newcomer")
-    np.save(folder / FINGERPRINT, np.zeros(0, np.uint64))
+    np.save(folder / FINGERPRINT, np.zeros(0, np.uint32))
     seal(folder)
     assert "newcomer" in poets()
     assert write(client, poet="newcomer").json()["poems"][0]["poet"] == "newcomer"
