@@ -8,6 +8,7 @@ import click
 
 from composer.cli import options
 from composer.composing.request import NAMED_FORMS, Request
+from composer.errors import RequestError
 
 
 def _words(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> list[str]:
@@ -41,6 +42,8 @@ def command(
     **fields: Any,
 ) -> None:
     """Write a poem on TOPIC."""
+    if len(dict(keep)) < len(keep):
+        raise RequestError("--keep names one line twice")
     request = Request(keep=dict(keep), **fields)
 
     from composer import Composer
