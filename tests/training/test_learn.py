@@ -193,7 +193,7 @@ def test_his_own_lines_are_not_written_back(composer):
 
     def long_lines(poems):
         lines = (line for poem in poems for line in read_verse(poem).lines)
-        words = (tuple(token.lower() for token in line if token.isalpha()) for line in lines)
+        words = (tuple(token.lower() for token in line if token[0].isalpha()) for line in lines)
         return {line for line in words if len(line) >= 4}
 
     echoes = [composer.write(topic, "echo", **options).text for topic in topics]
