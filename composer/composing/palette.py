@@ -105,11 +105,12 @@ class Palette:
         for number, keyword in reversed(list(enumerate(keywords))):
             forms = self.ids(keyword.forms)
             self.choices["keyword"][forms] = number
-            self.choices["bonus"][forms] = 0
             if len(forms) > keyword.typed_forms or describe(keyword.forms[0]).is_content:
                 self.words["flags"][forms] |= Flag.CONTENT
                 self.choices["bonus"][forms] = self.tuning.keyword_bonus
                 self.choices["bonus"][forms[: keyword.typed_forms]] += self.tuning.typed_form_bonus
+            else:  # «не» may come twice, so a bonus would invite it to
+                self.choices["bonus"][forms] = 0
 
     def _settle_stress(self, network: Network, readings: list[int]) -> None:
         """Of a keyword's readings (мука́, му́ка), keep the one that the topic as prose suggests."""

@@ -17,7 +17,7 @@ from composer.composing.plan import NO_RHYME, Plan, make_plan
 from composer.composing.poem import Poem, finish
 from composer.composing.request import Request
 from composer.composing.search import Draft, Lines, Passage, search
-from composer.composing.tuning import DEFAULT_DEADLINE, EFFORTS, Measures, Tuning
+from composer.composing.tuning import DEFAULT_DEADLINE, EFFORTS, Tuning
 from composer.errors import RequestError
 
 MAX_ATTEMPTS = 8  # searches that may end in nothing before a request is called impossible
@@ -31,7 +31,6 @@ class Candidate(NamedTuple):
     score: float
     plan: Plan
     lines: Lines  # by their number in the poem
-    measures: Measures
 
 
 def _merit(candidate: Candidate) -> tuple[tuple[bool, ...], float]:
@@ -97,8 +96,8 @@ class Writer:
                 tried_rhymes,
             )
             new = [
-                Candidate(has, score, plan, dict(zip(window, draft.lines, strict=True)), measures)
-                for has, score, draft, measures in self._search(passage, required, width, deadline)
+                Candidate(has, score, plan, dict(zip(window, draft.lines, strict=True)))
+                for has, score, draft in self._search(passage, required, width, deadline)
             ]
             found += new
             longest = max(longest, time.monotonic() - started)
@@ -120,7 +119,7 @@ class Writer:
 
     def _search(
         self, passage: Passage, required: list[int], width: int, deadline: float
-    ) -> Iterator[tuple[tuple[bool, ...], float, Draft, Measures]]:
+    ) -> Iterator[tuple[tuple[bool, ...], float, Draft]]:
         """One search's best drafts, each after the required keywords that it has and its score."""
         tuning, palette = self.tuning, self.palette
         noise = tuning.search.noise if self.keywords else tuning.open_topic_noise
@@ -146,7 +145,7 @@ class Writer:
         reader = Reader(self.models.network, voice, palette.extra_vectors) if judged else None
         measured = critic.measure(reader, palette, self.keywords, drafts)
         for draft, measures in zip(drafts, measured, strict=True):
-            yield has_required(draft), critic.score(measures, tuning.critic), draft, measures
+            yield has_required(draft), critic.score(measures, tuning.critic), draft
 
 
 def _last_word(line: list[int]) -> int:
